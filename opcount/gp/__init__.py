@@ -1,0 +1,1 @@
+"""PARI/GP: the only package that imports cypari2."""
