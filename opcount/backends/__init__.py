@@ -1,0 +1,1 @@
+"""What replays a tape."""

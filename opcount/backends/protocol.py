@@ -1,0 +1,88 @@
+"""What every backend offers, and the reply that a tape player writes (docs/tapes.md)."""
+
+import struct
+from collections import Counter
+from collections.abc import Mapping, Set
+from typing import NamedTuple, Protocol
+
+from opcount import ops
+from opcount.diagnostics import OpcountError, listing
+from opcount.execute.tape import Tape
+from opcount.ops import Term
+
+Value = int | bool | bytes
+
+_VALUE, _COUNT, _INTERVAL, _FAILURE, _DONE = range(1, 6)
+
+
+class Interval(NamedTuple):
+    """One run of a timed part."""
+
+    label: str
+    time: int
+    """In the backend's unit."""
+    counts: Counter[Term]
+
+
+class Replay(NamedTuple):
+    values: list[list[Value]]
+    """For each `read`, one value a slot: an int for a scalar or a byte, a bool, or an element's encoding."""
+    intervals: list[Interval]
+
+
+class Backend(Protocol):
+    @property
+    def operations(self) -> Set[str]:
+        """The names in `opcodes.OPCODES` that it can replay."""
+
+    @property
+    def unit(self) -> str:
+        """The unit of its times: `ns` or `cycles`."""
+
+    def describe(self) -> Mapping[str, str | int]:
+        """What a database must say about where its prices came from."""
+
+    def replay(self, tape: Tape) -> Replay: ...
+
+
+def require_operations(backend: Backend, name: str, tape: Tape) -> None:
+    if missing := sorted(tape.operations - set(backend.operations)):
+        raise OpcountError(f"{name} cannot run {listing(missing)}")
+
+
+def parse_reply(tape: Tape, reply: bytes) -> Replay:
+    """A player's records as a replay. A failure, or a reply that stops short, is an error."""
+    names = tape.names
+    replay = Replay([[] for _ in tape.read_kinds], [])
+    counts: Counter[Term] = Counter()
+    position = 0
+    while position + 12 <= len(reply):
+        tag, index, length = struct.unpack_from("<3I", reply, position)
+        data = reply[position + 12 : position + 12 + length]
+        position += 12 + length
+        if len(data) < length:
+            break
+        if tag == _VALUE:
+            replay.values[index] += _values(tape.read_kinds[index], data)
+        elif tag == _COUNT:
+            count, *sizes = struct.unpack("<Q3I", data)
+            counts[Term(names[index], tuple(sizes[: len(ops.operation(names[index]).sizes)]))] += count
+        elif tag == _INTERVAL:
+            replay.intervals.append(Interval(tape.labels[index], int.from_bytes(data, "little"), counts))
+            counts = Counter()
+        elif tag == _FAILURE:
+            raise OpcountError(data.decode(errors="replace"))
+        elif tag == _DONE:
+            return replay
+    raise OpcountError("the tape player stopped before the end of the tape")
+
+
+def _values(kind: str, data: bytes) -> list[Value]:
+    match kind:
+        case "INTEGER":
+            return [int.from_bytes(data, "big")]
+        case "BYTES":
+            return list(data)
+        case "BOOL":
+            return [bool(byte) for byte in data]
+    return [data]
