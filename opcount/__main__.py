@@ -1,0 +1,5 @@
+"""`python -m opcount`."""
+
+from opcount.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,76 @@
+"""Options that several commands share, so that each is spelt and explained once."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from opcount.diagnostics import Diagnostic, printable
+from opcount.report import FORMATS
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def examples(*lines: str) -> str:
+    """A command's `epilog`: command lines that click leaves unwrapped."""
+    return f"\b\nExample{'s' * (len(lines) > 1)}:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def warn(diagnostics: Iterable[Diagnostic | str]) -> None:
+    """Print warnings and notes to standard error, each once."""
+    for text in dict.fromkeys(map(str, diagnostics)):
+        click.echo(printable(text), err=True)
+
+
+def format_option(*extra: str) -> Callable[[_Command], _Command]:
+    """`--format`, passed as `output_format`, with any formats that only this command has."""
+    choices = click.Choice([*FORMATS, *extra], case_sensitive=False)
+    return click.option(
+        "--format", "output_format", type=choices, default="table", help="How to print the result."
+    )
+
+
+def pdb_option(required: bool = False) -> Callable[[_Command], _Command]:
+    """`--pdb`, passed as the tuple `pdbs`."""
+    return click.option(
+        "--pdb",
+        "pdbs",
+        multiple=True,
+        required=required,
+        metavar="PDB",
+        help="A database: a bundled name, a glob of them ('bd17/*'), a path, or paths joined by commas that "
+        "load as one. Repeatable.",
+    )
+
+
+def _settings(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    settings = {}
+    for text in texts:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name or not value:
+            raise click.BadParameter(
+                printable(f"'{text}' is not NAME=VALUE, such as n=2^20 or GROUP1_hash=40us")
+            )
+        settings[name] = value
+    return settings
+
+
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="Give a parameter (n=2^20) or a price (GROUP1_hash=40us, call_h='2*GROUP1_batch(1,0)'). Repeatable.",
+)
+function_option = click.option(
+    "--function",
+    "functions",
+    multiple=True,
+    metavar="NAME",
+    help="A function to report, in place of all those of the scheme's own file. Repeatable.",
+)
+strict_option = click.option("--strict", is_flag=True, help="Make errors of a classic scheme's loose habits.")
+trust_option = click.option(
+    "--trust", is_flag=True, help="Run GP from your files even on a PARI build where it cannot be guarded."
+)

@@ -1,0 +1,130 @@
+"""Tables for a terminal, and the same in plain text for a pipe.
+
+Nothing is ever cut. A table that is too wide first wraps its text between words, then continues in further
+blocks that repeat the first columns, and only then runs past the edge.
+"""
+
+import os
+import sys
+import textwrap
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from opcount.report.layout import Layout, lay_out
+from opcount.report.model import Report
+
+_GUTTER = 2
+_COMFORTABLE_WIDTH = 16
+_PLAIN_RULE = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+
+
+def render(report: Report) -> str:
+    styled = sys.stdout.isatty()
+    console = Console(force_terminal=styled, highlight=False)
+    if not styled or os.environ.get("NO_COLOR"):
+        console = Console(color_system=None, width=console.width if styled else _piped_width())
+    rule = box.SIMPLE_HEAD if styled and console.encoding.startswith("utf") else _PLAIN_RULE
+    return "\n".join(_table(_with_marks(lay_out(table)), console, rule) for table in report.tables)
+
+
+def _piped_width() -> int:
+    columns = os.environ.get("COLUMNS", "")
+    return int(columns) if columns.isdecimal() and int(columns) > 0 else 80
+
+
+def _with_marks(layout: Layout) -> Layout:
+    if not layout.footnotes:
+        return layout
+    marks = [" ".join(f"[{number}]" for number in numbers) for numbers in layout.marks]
+    return layout._replace(
+        headings=[*layout.headings, ""],
+        numeric=[*layout.numeric, False],
+        rows=[[*row, mark] for row, mark in zip(layout.rows, marks, strict=True)],
+    )
+
+
+def _table(layout: Layout, console: Console, rule: box.Box) -> str:
+    width = console.width
+    least, most = _column_widths(layout)
+    with console.capture() as capture:
+        for line in _wrapped(layout.title, width):
+            console.print(Text(line, "bold"), soft_wrap=True)
+        for index, block in enumerate(_blocks(layout, least, width)):
+            if index:
+                console.print()
+            widths = _fitted([least[i] for i in block], [most[i] for i in block], width)
+            table = RichTable(
+                box=rule, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold cyan"
+            )
+            for i, column_width in zip(block, widths, strict=True):
+                heading = Text(layout.headings[i])
+                table.add_column(
+                    heading, justify="right" if layout.numeric[i] else "left", width=column_width
+                )
+            for row in layout.rows:
+                table.add_row(*(Text(row[i]) for i in block))
+            console.width = max(width, _total(widths))
+            console.print(table)
+            console.width = width
+        footnotes = [(f"[{number}] ", note) for number, note in enumerate(layout.footnotes, 1)]
+        for lead, note in footnotes + [("Note: ", note) for note in layout.notes]:
+            for line in _wrapped(note, width, lead):
+                console.print(Text(line, "dim"), soft_wrap=True)
+    return "".join(f"{line.rstrip()}\n" for line in capture.get().splitlines())
+
+
+def _wrapped(text: str, width: int, lead: str = "") -> list[str]:
+    wrapper = textwrap.TextWrapper(
+        width, lead, " " * len(lead), break_long_words=False, break_on_hyphens=False
+    )
+    return wrapper.wrap(text)
+
+
+def _column_widths(layout: Layout) -> tuple[list[int], list[int]]:
+    """The least width in which each column reads well, and the width that it needs on one line."""
+    least, most = [], []
+    for i, heading in enumerate(layout.headings):
+        cells = [row[i] for row in layout.rows]
+        longest = max(map(cell_len, cells), default=0)
+        unbroken = cells if layout.numeric[i] else [word for cell in cells for word in cell.split()]
+        words = max(map(cell_len, [*unbroken, *heading.split()]), default=1)
+        least.append(max(words, min(longest, _COMFORTABLE_WIDTH), 1))
+        most.append(max(longest, cell_len(heading), 1))
+    return least, most
+
+
+def _blocks(layout: Layout, least: list[int], width: int) -> list[list[int]]:
+    """The columns of each block. All repeat the leading columns that tell the rows apart, and the marks."""
+    count = len(least) - bool(layout.footnotes)
+    marks = list(range(count, len(least)))
+    keys = 1
+    while keys < count and not layout.numeric[keys]:
+        if len({tuple(row[:keys]) for row in layout.rows}) == len(layout.rows):
+            break
+        keys += 1
+    blocks = [list(range(min(keys, count)))]
+    for column in range(keys, count):
+        if len(blocks[-1]) > keys and _total([least[i] for i in (*blocks[-1], column, *marks)]) > width:
+            blocks.append(list(range(keys)))
+        blocks[-1].append(column)
+    return [block + marks for block in blocks]
+
+
+def _fitted(least: list[int], most: list[int], width: int) -> list[int]:
+    """Widths that fill the line, given first to the columns that need little more."""
+    widths = list(least)
+    spare = max(0, width - _total(widths))
+    wanting = sorted((i for i in range(len(widths)) if most[i] > least[i]), key=lambda i: most[i] - least[i])
+    for done, i in enumerate(wanting):
+        extra = min(most[i] - least[i], spare // (len(wanting) - done))
+        widths[i] += extra
+        spare -= extra
+    return widths
+
+
+def _total(widths: list[int]) -> int:
+    return sum(widths) + _GUTTER * (len(widths) - 1)
