@@ -45,6 +45,9 @@ class Diagnostic(NamedTuple):
 
     def __str__(self) -> str:
         head = f"{self.severity}: {self.message}"
+        if self.severity == "warning":
+            place = f"{self.span}: " if self.span else ""
+            return printable(place + head + (f"; {self.hint}" if self.hint else ""))
         lines = [f"{self.span}: {head}", *_excerpt(self.span)] if self.span else [head]
         lines += [f"  {line}" for line in self.hint.splitlines()]
         return "\n".join(map(printable, lines))

@@ -1,0 +1,1 @@
+"""The CSDL front end: from text to a checked, typed tree."""

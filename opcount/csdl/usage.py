@@ -1,0 +1,152 @@
+"""How a program uses its variables: which are sizes, which steer it, and what its lists hold."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from opcount.csdl import syntax as s
+from opcount.csdl.typer import COMPARISONS
+from opcount.csdl.types import INTEGER
+
+_Flows = dict[s.Variable, list[s.Variable]]
+
+
+class Usage:
+    """Facts that hold wherever a variable is used, found once for the whole program."""
+
+    def __init__(self, items: Iterable[s.Node]) -> None:
+        """`items` has every function after those that it calls."""
+        self.assigned: set[s.Variable] = set()
+        """Changed somewhere, other than by an initialiser."""
+        self.from_data: set[s.Variable] = set()
+        """Given a value by a call or by unpacking."""
+        self.counters: set[s.Variable] = set()
+        """Changed by a loop whose condition reads them."""
+        self.changed: dict[s.Node, list[s.Variable]] = {}
+        """What each loop, `product`, `sum` and `Repeat` assigns, and the globals that each function does."""
+        self.layouts: dict[s.Variable, s.Tuple] = {}
+        """The names into which a list is unpacked, here or in a function that it is passed to."""
+        self._sizes: list[s.Variable] = []
+        self._conditions: list[s.Variable] = []
+        self._sources: _Flows = defaultdict(list)
+        self._list_sources: _Flows = defaultdict(list)
+        for item in items:
+            changed = self._visit(item)
+            self.changed[item] = [variable for variable in changed if variable.role == "global"]
+        self.sizes = set(_reach(self._sizes, self._sources))
+        """Integers whose value reaches a loop bound, a length or a width."""
+        self.steering = set(_reach(self._sizes + self._conditions, self._sources))
+        """Those, and the integers whose value reaches the condition of a branch."""
+        pending = list(self.layouts)
+        for variable in pending:
+            for source in self._list_sources[variable]:
+                if source not in self.layouts:
+                    self.layouts[source] = self.layouts[variable]
+                    pending.append(source)
+
+    def _visit(self, node: s.Node) -> dict[s.Variable, None]:
+        """Record the node's uses, and return what it assigns."""
+        changed: dict[s.Variable, None] = {}
+        for child in s.children(node):
+            if child is not None and not isinstance(child, s.Name | s.Number):
+                changed |= self._visit(child)
+        match node:
+            case s.Assign():
+                changed |= dict.fromkeys(s.targets(node.target))
+                self.assigned.update(s.targets(node.target))
+                self._flow(node.target, node.value)
+            case s.Variable() if node.initial:
+                self._flow_into(node, node.initial)
+            case s.Call() if node.function:
+                changed |= dict.fromkeys(self.changed.get(node.function, ()))
+                for parameter, argument in zip(node.function.arguments, node.arguments, strict=False):
+                    self._flow_into(parameter, argument)
+            case s.Call():
+                for size in size_arguments(node):
+                    self._sizes += _integers(size)
+                if node.name in ("product", "sum", "Repeat"):
+                    self.changed[node] = list(changed)
+            case s.TypeName():
+                for size in filter(None, (node.width, *node.dimensions)):
+                    self._sizes += _integers(size)
+            case s.Loop():
+                read = list(_integers(node.condition, comparing=True)) if node.condition else []
+                self._sizes += read
+                self.counters.update(variable for variable in read if variable in changed)
+                self.changed[node] = list(changed)
+                for step in s.walk(node.step):
+                    if isinstance(step, s.Assign):
+                        self.counters.update(s.targets(step.target))
+            case s.If() | s.Choice():
+                self._conditions += _integers(node.condition, comparing=True)
+            case s.Switch():
+                self._conditions += _integers(node.subject)
+        return changed
+
+    def _flow(self, target: s.Expression, value: s.Expression) -> None:
+        if isinstance(target, s.Name):
+            self._flow_into(target.variable, value)
+        elif isinstance(target, s.Tuple) and isinstance(value, s.Tuple):
+            for member, part in zip(target.members, value.members, strict=False):
+                self._flow(member, part)
+        elif isinstance(target, s.Tuple):
+            self.from_data.update(s.targets(target))
+            if source := _list_variable(value):
+                self.layouts.setdefault(source, target)
+
+    def _flow_into(self, variable: s.Variable, value: s.Expression) -> None:
+        if variable.type.is_number:
+            self._sources[variable] += _integers(value)
+            if any(isinstance(node, s.Call) and node.function for node in s.walk(value)):
+                self.from_data.add(variable)
+        elif source := _list_variable(value):
+            self._list_sources[variable].append(source)
+
+
+def size_arguments(call: s.Call) -> tuple[s.Expression, ...]:
+    """The arguments of a built-in function that must be known while counting."""
+    first = call.arguments[0]
+    if call.name in ("product", "sum", "Repeat", "bitexp"):
+        return call.arguments[-2:-1]
+    if call.name == "random" or (isinstance(first, s.TypeName) and first.kind == "bytes"):
+        return call.arguments[1:2]
+    return call.arguments if call.name in ("root", "prob") else ()
+
+
+def _integers(expression: s.Expression, comparing: bool = False) -> Iterator[s.Variable]:
+    """The integer variables from which an expression's value is worked out."""
+    match expression:
+        case s.Name() if expression.type.is_number:
+            yield expression.variable
+        case s.Chain() if comparing or expression.operators[0] not in COMPARISONS:
+            for operand in expression.operands:
+                yield from _integers(operand, comparing)
+        case s.Prefix() | s.Power() | s.Assign() | s.Choice() if expression.type.is_number:
+            for child in s.children(expression):
+                assert isinstance(child, s.Expression)
+                yield from _integers(child, comparing or isinstance(expression, s.Choice))
+        case s.Call() if s.is_builtin(expression, "min", "max", "log2") or _computes(expression.function):
+            for argument in expression.arguments:
+                yield from _integers(argument, comparing)
+
+
+def _computes(function: s.Function | None) -> bool:
+    """Whether a function may work out a size from its arguments."""
+    return bool(function and function.body and function.body.statements and function.returns == INTEGER)
+
+
+def _list_variable(expression: s.Expression) -> s.Variable | None:
+    if isinstance(expression, s.Call) and s.is_builtin(expression, "decode"):
+        expression = expression.arguments[0]
+    name = s.root_name(expression)
+    return name.variable if name and name.variable.type.kind == "list" else None
+
+
+def _reach(start: list[s.Variable], flows: _Flows) -> dict[s.Variable, None]:
+    reached = dict.fromkeys(start)
+    pending = list(reached)
+    for variable in pending:
+        for source in flows.get(variable, ()):
+            if source not in reached:
+                reached[source] = None
+                pending.append(source)
+    return reached

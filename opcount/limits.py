@@ -1,0 +1,65 @@
+"""Limits on a scheme, far above real use, so that no input takes unbounded time or memory."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+NESTING = 200
+"""Levels of brackets, statements and operators inside one another."""
+CALL_DEPTH = 200
+"""Functions in a chain of calls, and files in a chain of imports."""
+NUMBER_BITS = 8192
+"""The size of an integer that is worked out while counting."""
+SUM_TERMS = 10**5
+"""Terms of a sum that has no closed form."""
+FORMULA_SIZE = 2 * 10**5
+"""Terms of one function's formula, written out."""
+MONOMIALS = 2000
+"""Monomials of one symbolic count."""
+EXTRA_STEPS = 10**5
+"""Steps of unrolling and specialising, beyond those that the length of the scheme accounts for."""
+
+_PYTHON_FRAMES = 9000
+
+
+class LimitError(Exception):
+    """A limit was passed. The stage that knows the place turns this into a diagnostic."""
+
+
+class Budget:
+    """Work that may still be done."""
+
+    def __init__(self, amount: int, complaint: str) -> None:
+        self.left = amount
+        self._complaint = complaint
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise LimitError(self._complaint)
+
+
+_summing: ContextVar[Budget | None] = ContextVar("summing", default=None)
+
+
+@contextmanager
+def summing_budget() -> Iterator[Budget]:
+    """The budget for adding up term by term, which a sum shares with the sums inside it."""
+    budget = _summing.get() or Budget(SUM_TERMS, f"a sum with no closed form has over {SUM_TERMS:,} terms")
+    token = _summing.set(budget)
+    try:
+        yield budget
+    finally:
+        _summing.reset(token)
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Room on Python's stack for walking a tree that is within the limits."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, _PYTHON_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)
