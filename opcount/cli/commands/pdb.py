@@ -1,0 +1,97 @@
+"""`opcount pdb`: list, show and check performance databases."""
+
+from fractions import Fraction
+
+import click
+
+from opcount.cli.options import examples, format_option, trust_option
+from opcount.diagnostics import OpcountError, printable
+from opcount.report import Report, Row, Table, show
+
+
+@click.group("pdb", epilog=examples("opcount pdb list", "opcount pdb show kiyo17/bls24"))
+def command() -> None:
+    """List, show and check performance databases."""
+
+
+@command.command("list", epilog=examples("opcount pdb list --format json"))
+@format_option()
+def list_(output_format: str) -> None:
+    """List the bundled databases."""
+    from opcount.database import Database, bundled_names, find
+
+    records, rows = [], []
+    for location in find(bundled_names()):
+        with Database(location) as database:
+            facts = database.metadata._replace(unit=database.unit)._asdict()
+        record = {"name": location.name} | {
+            field: facts[field] for field in ("curve", "security", "kind", "unit", "platform", "source")
+        }
+        records.append(record)
+        security = int(record["security"]) if isinstance(record["security"], Fraction) else None
+        cells = [location.name, record["curve"], security, record["kind"], record["unit"]]
+        rows.append(Row(cells, ["; ".join(filter(None, (record["source"], record["platform"])))]))
+    table = Table("", ["Name", "Curve", "Security (bits)", "Kind", "Unit"], rows)
+    show(Report({"rows": records}, [table]), output_format)
+
+
+@command.command(
+    "show", epilog=examples("opcount pdb show bd17/kss16-128", "opcount pdb show curve.pdb,common.pdb")
+)
+@click.argument("pdb")
+@format_option()
+@trust_option
+def show_(pdb: str, output_format: str, trust: bool) -> None:
+    """Show a database's metadata and prices."""
+    from opcount.database import Database, find
+    from opcount.report.databases import database_report
+
+    location, *others = find([pdb])
+    if others:
+        raise OpcountError(
+            f"'{pdb}' matches {len(others) + 1} databases", hint=f"name one, such as {location.name}"
+        )
+    with Database(location, trust=trust) as database:
+        show(database_report(database), output_format)
+
+
+@command.command(
+    "check", epilog=examples("opcount pdb check my.pdb", "opcount pdb check curve.pdb,common.pdb")
+)
+@click.argument("pdbs", metavar="PDB...", nargs=-1, required=True)
+@format_option()
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@trust_option
+def check_(pdbs: tuple[str, ...], output_format: str, strict: bool, trust: bool) -> None:
+    """Find missing, misspelt and impossible prices.
+
+    Errors are prices that are essential and missing, misspelt, negative, not numbers, or that fall as a
+    size grows. Missing metadata is a warning.
+    """
+    from opcount.database import find
+    from opcount.database.check import check
+
+    findings = {location.name: check(location, trust) for location in find(pdbs)}
+    records = [
+        {
+            "pdb": name,
+            "severity": f.severity,
+            "place": f.span and f.span.place,
+            "message": f.message,
+            "hint": f.hint,
+        }
+        for name, found in findings.items()
+        for f in found
+    ]
+    passed = not any(strict or record["severity"] == "error" for record in records)
+    if output_format == "table":
+        for name, found in findings.items():
+            counts = {kind: sum(f.severity == kind for f in found) for kind in ("error", "warning")}
+            summary = ", ".join(f"{n} {kind}{'s' * (n > 1)}" for kind, n in counts.items() if n)
+            print(*found, printable(f"{name}: {summary or 'ok'}"), sep="\n")
+    else:
+        table = Table(
+            "", ["pdb", "severity", "place", "message", "hint"], [Row([*r.values()]) for r in records]
+        )
+        show(Report({"passed": passed, "rows": records}, [table]), output_format)
+    click.get_current_context().exit(0 if passed else 1)

@@ -1,0 +1,41 @@
+"""Say that a term has no price, and where one can be had."""
+
+from functools import cache
+
+from opcount import ops
+from opcount.database.find import bundled_names, find
+from opcount.database.load import Database
+from opcount.diagnostics import OpcountError, Span, listing
+from opcount.ops import Term
+
+_EXAMPLE_PRICES = {"ns": "40us", "cycles": "0.1Mclk", "word-mul": "5000word-mul"}
+
+
+@cache
+def databases_that_price(term: Term) -> list[str]:
+    """The bundled databases under which a term has a price. A whole source is given as `SOURCE/*`."""
+    if term.name.startswith(ops.PROTOTYPE_PREFIX):
+        return []
+    sources: dict[str, dict[str, bool]] = {}
+    for location in find(bundled_names()):
+        with Database(location) as database:
+            priced = database.prices([term])[term] is not None
+        sources.setdefault(location.name.partition("/")[0], {})[location.name] = priced
+    names = []
+    for source, members in sources.items():
+        whole = len(members) > 1 and all(members.values())
+        names += [f"{source}/*"] if whole else [name for name, priced in members.items() if priced]
+    return names
+
+
+def unpriced_error(term: Term, database: Database, first: int = 1, span: Span | None = None) -> OpcountError:
+    name, row = ops.renumbered(term.name, first), ops.operation(term.name)
+    left = f"{name}({','.join(row.sizes)})" if row.sizes else name
+    example = _EXAMPLE_PRICES.get(database.unit, "5000")
+    scale = "".join(f"{size}*" for size in row.sizes if size in ("n", "length"))
+    hints = [f"give it one with --set '{left}=PRICE', where a price is such as {scale}{example}"]
+    if others := databases_that_price(term):
+        hints.append(f"or use a database that prices it: {listing(others, 'or')}")
+    return OpcountError(
+        f"{database.name} has no price for {term._replace(name=name)}", span, "\n".join(hints)
+    )
