@@ -53,7 +53,7 @@ def is_price(name: str) -> bool:
 class _Setting(NamedTuple):
     text: str
     sizes: tuple[int | str, ...]
-    """For each size, the only value that it covers or the name by which it is known. Empty covers all."""
+    """For each size, the only value that it covers or the name by which it is known."""
     value: ast.expr
 
 
@@ -107,9 +107,7 @@ class PriceSettings:
                 hint = "give the price in the database's unit, or in terms, such as 2*pairing_batch(1)"
                 raise _refusal(setting.text, error.diagnostics[0].message, hint) from None
 
-        sizes = {
-            n: Fraction(s) for n, s in zip(setting.sizes, term.sizes, strict=False) if isinstance(n, str)
-        }
+        sizes = {n: Fraction(s) for n, s in zip(setting.sizes, term.sizes, strict=True) if isinstance(n, str)}
         try:
             amount = _Evaluation(setting.text, self._first, sizes, cost, unit).amount(setting.value)
         except ArithmeticError:
@@ -123,7 +121,7 @@ class PriceSettings:
 
     def _setting(self, term: Term) -> _Setting | None:
         for setting in self._settings.get(term.name, ()):
-            if all(isinstance(a, str) or a == b for a, b in zip(setting.sizes, term.sizes, strict=False)):
+            if all(isinstance(a, str) or a == b for a, b in zip(setting.sizes, term.sizes, strict=True)):
                 return setting
         return None
 
@@ -135,8 +133,9 @@ class PriceSettings:
             )
         name = _internal(match[1], self._first, text)
         words = [word.strip() for word in match[2].split(",")] if match[2] else []
-        if words:
-            _check_sizes(name, len(words), text)
+        _check_sizes(name, len(words), text)
+        if any(word in _UNITS or (word.isidentifier() and words.count(word) > 1) for word in words):
+            raise _refusal(text, "each size needs a different name, and one that is not a unit's")
         if not all(word.isidentifier() or (word.isdecimal() and len(word) < 100) for word in words):
             raise _refusal(text, "each size on its left side must be a name or a whole number")
         return name, tuple(int(word) if word.isdecimal() else word for word in words)

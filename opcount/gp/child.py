@@ -77,6 +77,7 @@ class _Child:
         self._progress = progress
         self._printed = bytearray()
         self.buffer = self
+        pari.cache_clear()  # PARI belongs to the thread that started it, which may not be the one that forked.
         self._pari = pari()
         self._pari.allocatemem(STACK_LIMIT_BYTES, STACK_LIMIT_BYTES, silent=True)
         self._pari('default(realprecision, 38); default(format, "g.38")')
@@ -123,7 +124,10 @@ class _Child:
 
     def _evaluate(self, index: int, text: str) -> Any:
         self._progress[:] = index.to_bytes(len(self._progress), "little")
-        return self._pari(f";{text}")  # The semicolon turns off gp's backslash commands.
+        # The semicolon turns off gp's backslash commands. `call` copies a result that is a constant inside
+        # some function, which cypari2 could not take over.
+        escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+        return self._pari(f'call(eval,[";{escaped}"])')
 
     def _run(self, statements: list[str], echo: bool) -> dict[str, Any]:
         try:

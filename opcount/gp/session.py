@@ -219,9 +219,9 @@ class Session:
             return self._missing_function(statement)
         if "user error: " in message:
             return GPError(readable(message.partition("user error: ")[2]), statement.span)
-        text = readable(re.sub(r"^\S*_\S*: ", "", message.partition("\n")[0]))
+        text = readable(re.sub(r"^(eval|call|\S*_\S*): ", "", message.partition("\n")[0]))
         hint = ""
-        if "syntax error" in text and not statement.text.endswith(";"):
+        if "unexpected end of file" in text or statement.text.startswith(("*", "/", ")", ",")):
             hint = "GP ends a statement with its line: put one that runs over several lines in { }"
         return GPError(f"GP: {text}", statement.span, hint)
 
