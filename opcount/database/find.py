@@ -13,6 +13,8 @@ from typing import NamedTuple
 from opcount.diagnostics import OpcountError, Source, listing, nearest
 from opcount.files import bundled, read_source
 
+_FOLDER = bundled("pdb")
+
 
 class Location(NamedTuple):
     """A database's name in reports, and its files in the order of loading."""
@@ -25,12 +27,12 @@ class Location(NamedTuple):
         return all(_is_bundled(file) for file in self.files)
 
     def read(self) -> list[Source]:
-        root = bundled("pdb").parent
+        root = _FOLDER.parent
         return [read_source(f, str(f.relative_to(root)) if _is_bundled(f) else None) for f in self.files]
 
 
 def bundled_names() -> list[str]:
-    return sorted(f"{path.parent.name}/{path.stem}" for path in bundled("pdb").glob("*/*.pdb"))
+    return sorted(f"{path.parent.name}/{path.stem}" for path in _FOLDER.glob("*/*.pdb"))
 
 
 def find(requests: Iterable[str]) -> list[Location]:
@@ -61,7 +63,7 @@ def files_of(name: str) -> tuple[Path, ...]:
     if _exists(path):
         return (Path(path),)
     if name in bundled_names():
-        return _bundled_files(bundled("pdb") / f"{name}.pdb")
+        return _bundled_files(_FOLDER / f"{name}.pdb")
     raise OpcountError(f"unknown database '{name}': no such file or bundled name", hint=_choices(name))
 
 
@@ -71,13 +73,13 @@ def _exists(name: str) -> bool:
 
 
 def _is_bundled(path: Path) -> bool:
-    return path.is_relative_to(bundled("pdb")) and ".." not in path.parts
+    return path.is_relative_to(_FOLDER) and ".." not in path.parts
 
 
 def _bundled_files(curve: Path) -> tuple[Path, ...]:
     index = curve.with_name("models.txt")
     models = index.read_text().split() if index.exists() else []
-    return (curve, *(bundled("pdb") / "models" / model for model in models))
+    return (curve, *(_FOLDER / "models" / model for model in models))
 
 
 def _choices(name: str) -> str:

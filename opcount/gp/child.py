@@ -77,7 +77,8 @@ class _Child:
         self._progress = progress
         self._printed = bytearray()
         self.buffer = self
-        pari.cache_clear()  # PARI belongs to the thread that started it, which may not be the one that forked.
+        # PARI belongs to the thread that started it, which may not be the one that forked.
+        pari.cache_clear()
         self._pari = pari()
         self._pari.allocatemem(STACK_LIMIT_BYTES, STACK_LIMIT_BYTES, silent=True)
         self._pari('default(realprecision, 38); default(format, "g.38")')

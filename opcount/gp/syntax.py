@@ -16,7 +16,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _TOKEN = re.compile(
     rf"""(?P<blank>(?:[^\S\n]|[\u200b\u2060\ufeff])+ | \\\\.* | /\*(?s:.*?)\*/ | \\[^\S\n]*\n)
     | (?P<end>\n) | (?P<brace>[{{}}]) | (?P<string>{_STRING}) | (?P<unclosed>"|/\*)
-    | (?P<word>\w+) | (?P<sign>[!-~]) | (?P<other>.)""",
+    | (?P<plain>[ !#-.0-\[\]-z|~]+ | [/\\]) | (?P<other>.)""",
     re.VERBOSE,
 )
 _NAME = r"(?<![\w.])[A-Za-z]\w*"
@@ -25,6 +25,7 @@ _ASSIGNMENT = re.compile(rf"({_NAME})(?:\([^()]*\))?=(?!=)|(?<![\w\])])\[([\w,]+
 _DEFINITION = re.compile(r"[A-Za-z]\w*\([^()]*\)=(?!=)|\w+=(?:\w+|\([^()]*\))->")
 _PUNCTUATION = re.compile(rf"{_STRING}|[;()\[\]]")
 _ESCAPE = re.compile(r"U_([0-9A-F]{4,6})_")
+_UNCLOSED_STRING = 'this string has no closing " on its line'
 _LOOKALIKES = {"−–—‐‑": "-", "×·⋅∗•": "*", "÷∕⁄": "/", "“”„″": '"', "‘’′": "'", "ˆ∧": "^", "¥": "\\"}
 
 
@@ -47,7 +48,7 @@ def split_text(text: str, start: Span) -> Iterator[Statement]:
     brace: Span | None = None
     for token in _TOKEN.finditer(text + "\n"):
         kind, piece = token.lastgroup, token.group()
-        if kind == "end" and pieces and not brace and pieces[-1] != "=":
+        if kind == "end" and pieces and not brace and not pieces[-1].endswith("="):
             yield Statement("".join(pieces), first)
             pieces = []
         if kind in ("blank", "end"):
@@ -57,7 +58,7 @@ def split_text(text: str, start: Span) -> Iterator[Statement]:
         span = Span(start.source, line, token.start() - origin + 1)
         if kind == "unclosed":
             raise OpcountError("this comment never ends" if piece == "/*" else _UNCLOSED_STRING, span)
-        if kind == "other":
+        if kind == "other" and not (piece.isalpha() and piece != "ˆ"):
             raise _stray(piece, span)
         if kind == "brace":
             if (piece == "{") == bool(brace):
@@ -66,23 +67,11 @@ def split_text(text: str, start: Span) -> Iterator[Statement]:
             continue
         if not pieces:
             first = span
-        pieces.append(_word(piece, span) if kind == "word" else piece)
+        pieces.append(piece if kind == "string" else identifier(piece.replace(" ", "")))
     if brace:
         raise OpcountError("this { is never closed", brace)
     if pieces:
         yield Statement("".join(pieces), first)
-
-
-_UNCLOSED_STRING = 'this string has no closing " on its line'
-
-
-def _word(word: str, span: Span) -> str:
-    if word.isascii():
-        return word
-    for offset, character in enumerate(word):
-        if not character.isascii() and (not character.isalpha() or word[0].isdigit() or character in "ˆ"):
-            raise _stray(character, span._replace(column=span.column + offset))
-    return identifier(word)
 
 
 def _stray(character: str, span: Span) -> OpcountError:

@@ -13,7 +13,10 @@ from opcount.gp.engine import pari
 from opcount.gp.session import Failure, Function, Other, Quit, Session, Symbolic
 from opcount.gp.syntax import Statement
 
-IMPURE = ["system", "extern", "externstr", "read", "readstr", "readvec", "write", "write1", "writebin", "writetex", "fileopen", "fileextern", "getenv", "strexpand", "Strexpand", "install", "input", "allocatemem", "alarm", "getwalltime", "random"]
+IMPURE = (
+    "system extern externstr read readstr readvec write write1 writebin writetex fileopen fileextern "
+    "getenv strexpand Strexpand install input allocatemem alarm getwalltime random"
+)
 
 
 def run(text, trusted=False):
@@ -62,8 +65,8 @@ def test_one_failure_leaves_the_other_answers():
 
 
 def test_printing_precision_and_format_are_allowed():
-    text = 'default(realprecision, 30);\ndefault(format, "f0.3");\nprint(eval("2/3."))\nprintf("%d\\n", 4)\n5\n6;'
-    assert run(text) == "0.667\n4\n5\n"
+    text = 'default(realprecision, 30);\ndefault(format, "f0.3");\nprint(eval("2/3."))\nprintf("%d\\n", 4)'
+    assert run(f"{text}\n5\n6;") == "0.667\n4\n5\n"
 
 
 @pytest.mark.parametrize(("text", "status"), [("quit", 0), ("\\q", 0), ("iferr(quit(3), E, 0)", 3)])
@@ -88,7 +91,7 @@ def test_an_error_names_its_file_and_line(text, complaint):
 
 
 def test_impure_functions_do_not_exist():
-    assert set(ask(*(f"type({name})" for name in IMPURE))) == {"t_POL"}
+    assert set(ask(*(f"type({name})" for name in IMPURE.split()))) == {"t_POL"}
 
 
 def test_without_the_guard_they_would(no_guard):
