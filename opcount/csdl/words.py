@@ -80,8 +80,8 @@ def _is_keyword(tokens: list[Token], at: int, depth: int, modern: bool) -> bool:
             return after.type == "TYPE" or after.value in NEW_TYPES
         case "assert":
             starts_statement = depth > 0 and before.value in (";", "{", "}", ")", ":", "else", "do")
-            is_operand = after.type in ("NAME", "NUMBER", "NOT")
-            return starts_statement and (is_operand or (modern and after.value in ("(", "-")))
+            is_operand = after.type in ("NAME", "NUMBER", "NOT", "STRING")
+            return starts_statement and (is_operand or (modern and after.value in ("(", "-", "+", "++", "--")))
         case "goto":
             return False
         case "void" if depth == 1 and before.value == "(" and after.value == ")":
@@ -93,7 +93,10 @@ def _is_keyword(tokens: list[Token], at: int, depth: int, modern: bool) -> bool:
 
 def _is_declared(tokens: list[Token], name: str) -> bool:
     """Whether a classic file has a variable of this name."""
-    return any(b.value == name and (a.type == "TYPE" or a.value == ",") for a, b in pairwise(tokens))
+    return any(
+        b.value == name and (a.type == "TYPE" or a.value == ",") and _token(tokens, at).type != "NAME"
+        for at, (a, b) in enumerate(pairwise(tokens), 2)
+    )
 
 
 def _is_signature(tokens: list[Token], at: int) -> bool:
