@@ -41,7 +41,7 @@ class Diagnostic(NamedTuple):
     message: str
     span: Span | None = None
     hint: str = ""
-    severity: Literal["error", "warning"] = "error"
+    severity: Literal["error", "warning", "note"] = "error"
 
     def __str__(self) -> str:
         head = f"{self.severity}: {self.message}"
