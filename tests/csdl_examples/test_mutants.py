@@ -1,0 +1,50 @@
+"""A slip in a bundled scheme fails its tests. `pytest -m slow -s` on this file prints the rates."""
+
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import yaml
+from mutation import mutants
+
+from opcount.csdl.loader import bundled_schemes
+from opcount.csdl.program import load
+from opcount.execute.model import run_tests
+
+SIZES = {"n": 4, "k": 2, "m": 5}
+SURVIVORS = yaml.safe_load(Path(__file__).with_name("survivors.yaml").read_text())
+
+
+def listed(scheme):
+    return {name for group in SURVIVORS.get(scheme, []) for name in group["mutants"]}
+
+
+def fate(program, mutant):
+    with mutant.applied():
+        failed = next((outcome for outcome in run_tests(program, SIZES) if not outcome.passed), None)
+    return "survives" if failed is None else "error" if all(failed.verdicts) else "assert"
+
+
+@pytest.mark.parametrize("scheme", bundled_schemes())
+def test_a_sample_of_mutants_fails_unless_listed(scheme):
+    program = load(scheme)
+    everyone = mutants(program)
+    assert listed(scheme) <= {mutant.name for mutant in everyone}
+    for mutant in random.Random(scheme).sample(everyone, min(20, len(everyone))):
+        assert (fate(program, mutant) == "survives") == (mutant.name in listed(scheme)), mutant.name
+    assert all(outcome.passed for outcome in run_tests(program, SIZES))
+
+
+@pytest.mark.slow
+def test_95_percent_of_all_mutants_fail_and_the_rest_are_listed():
+    total = Counter()
+    for scheme in bundled_schemes():
+        program = load(scheme)
+        fates = {mutant.name: fate(program, mutant) for mutant in mutants(program)}
+        assert {name for name, end in fates.items() if end == "survives"} == listed(scheme), scheme
+        total.update(fates.values())
+        print(scheme, len(fates), dict(Counter(fates.values())))
+    print("all", total.total(), dict(total))
+    # A mutant that cannot even run says nothing about the asserts, so it does not count in their favour.
+    assert total["assert"] >= 0.95 * (total["assert"] + total["survives"])

@@ -1,0 +1,46 @@
+import pytest
+
+from opcount.csdl import syntax as s
+from opcount.csdl.loader import bundled_schemes
+from opcount.csdl.program import load
+from opcount.execute.model import run_tests
+
+SCHEMES = list(bundled_schemes())
+
+
+def failures(program, given=None, seed=0):
+    return [str(d) for outcome in run_tests(program, given, seed) for d in outcome.failure]
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_passes_its_tests_at_its_default_size(scheme):
+    program = load(scheme, strict=True)
+    assert program.tests and not program.problems.warnings()
+    assert failures(program) == []
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("n", [1, 2, 8])
+def test_passes_at_other_sizes_and_seeds(scheme, n):
+    assert failures(load(scheme), {"n": n}, seed=n) == []
+
+
+@pytest.mark.parametrize(
+    ("scheme", "given"),
+    [
+        ("bbs", {"n": 3, "k": 0}),
+        ("bbs", {"n": 3, "k": 3}),
+        ("kzg", {"n": 5, "k": 1}),
+        ("groth16", {"n": 8, "m": 3, "l": 1, "d": 1}),
+        ("groth16", {"n": 4, "m": 20, "l": 5, "d": 3}),
+    ],
+)
+def test_passes_when_its_sizes_are_out_of_proportion(scheme, given):
+    assert failures(load(scheme), given) == []
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_its_tests_call_every_algorithm_directly(scheme):
+    program = load(scheme)
+    called = {node.function for node in s.walk(*program.tests) if isinstance(node, s.Call)}
+    assert [f.name for f in program.main_functions() if f not in called] == []
