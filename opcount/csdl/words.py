@@ -81,7 +81,9 @@ def _is_keyword(tokens: list[Token], at: int, depth: int, modern: bool) -> bool:
         case "assert":
             starts_statement = depth > 0 and before.value in (";", "{", "}", ")", ":", "else", "do")
             is_operand = after.type in ("NAME", "NUMBER", "NOT", "STRING")
-            return starts_statement and (is_operand or (modern and after.value in ("(", "-", "+", "++", "--")))
+            return starts_statement and (
+                is_operand or (modern and after.value in ("(", "-", "+", "++", "--"))
+            )
         case "goto":
             return False
         case "void" if depth == 1 and before.value == "(" and after.value == ")":
