@@ -14,6 +14,7 @@ from opcount.execute.model.values import Cell, Code, Scalar, Value, describe, eq
 
 _INVERSION_STEPS = 100
 _POWER_STEPS = 500
+_BITS_A_STEP = 64
 
 
 class Expressions:
@@ -287,10 +288,13 @@ class Expressions:
             text = "the two sides are equal" if same else "the two sides differ"
             return verdict(same == (sign == "=="), Cause(site(), text))
 
-        def divide(a: Value, b: Value, span: Span) -> Value:
-            quotient = (integers.field_divide if in_exponent else integers.OPERATORS["/"])(a, b, span)
-            machine.spend(_INVERSION_STEPS * isinstance(quotient, Scalar), span)
-            return quotient
+        def costly(a: Value, b: Value, span: Span) -> Value:
+            result = operate(a, b, span)
+            if isinstance(result, int):
+                machine.spend(a.bit_length() // _BITS_A_STEP, span)
+            elif sign == "/":
+                machine.spend(_INVERSION_STEPS, span)
+            return result
 
         def xor(a: bytes, b: bytes, span: Span) -> bytes:
             if len(a) != len(b):
@@ -300,7 +304,8 @@ class Expressions:
 
         if sign in ("==", "!="):
             return compare
-        return xor if chain.type.kind == "bytes" else divide if sign == "/" else integers.OPERATORS[sign]
+        operate = integers.field_divide if sign == "/" and in_exponent else integers.OPERATORS[sign]
+        return xor if chain.type.kind == "bytes" else costly if sign in ("*", "/", "%") else operate
 
     def _logic(self, chain: s.Chain, operands: list[Code]) -> Code:
         decisive = chain.operators[0] == "||"
