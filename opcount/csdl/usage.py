@@ -22,7 +22,9 @@ class Usage:
         self.counters: set[s.Variable] = set()
         """Changed by a loop whose condition reads them."""
         self.changed: dict[s.Node, list[s.Variable]] = {}
-        """What each loop, `product`, `sum` and `Repeat` assigns, and the globals that each function does."""
+        """The outer variables that each loop, switch, product, sum, Repeat and function assigns."""
+        self.loop_variables: dict[s.Loop, set[s.Variable]] = {}
+        """What each loop's own text steps."""
         self.layouts: dict[s.Variable, s.Tuple] = {}
         """The names into which a list is unpacked, here or in a function that it is passed to."""
         self._sizes: list[s.Variable] = []
@@ -54,6 +56,10 @@ class Usage:
                 changed |= dict.fromkeys(s.targets(node.target))
                 self.assigned.update(s.targets(node.target))
                 self._flow(node.target, node.value)
+            case s.Block():
+                for statement in node.statements:
+                    if isinstance(statement, s.Variable):
+                        changed.pop(statement, None)
             case s.Variable() if node.initial:
                 self._flow_into(node, node.initial)
             case s.Call() if node.function:
@@ -61,7 +67,7 @@ class Usage:
                 for parameter, argument in zip(node.function.arguments, node.arguments, strict=False):
                     self._flow_into(parameter, argument)
             case s.Call():
-                for size in size_arguments(node):
+                for size in _size_arguments(node):
                     self._sizes += _integers(size)
                 if node.name in ("product", "sum", "Repeat"):
                     self.changed[node] = list(changed)
@@ -73,13 +79,14 @@ class Usage:
                 self._sizes += read
                 self.counters.update(variable for variable in read if variable in changed)
                 self.changed[node] = list(changed)
-                for step in s.walk(node.step):
-                    if isinstance(step, s.Assign):
-                        self.counters.update(s.targets(step.target))
+                own = _assigned_in(node.step) | _assigned_in(node).intersection(read)
+                self.loop_variables[node] = own
+                self.counters |= own
             case s.If() | s.Choice():
                 self._conditions += _integers(node.condition, comparing=True)
             case s.Switch():
                 self._conditions += _integers(node.subject)
+                self.changed[node] = list(changed)
         return changed
 
     def _flow(self, target: s.Expression, value: s.Expression) -> None:
@@ -102,7 +109,7 @@ class Usage:
             self._list_sources[variable].append(source)
 
 
-def size_arguments(call: s.Call) -> tuple[s.Expression, ...]:
+def _size_arguments(call: s.Call) -> tuple[s.Expression, ...]:
     """The arguments of a built-in function that must be known while counting."""
     first = call.arguments[0]
     if call.name in ("product", "sum", "Repeat", "bitexp"):
@@ -110,6 +117,10 @@ def size_arguments(call: s.Call) -> tuple[s.Expression, ...]:
     if call.name == "random" or (isinstance(first, s.TypeName) and first.kind == "bytes"):
         return call.arguments[1:2]
     return call.arguments if call.name in ("root", "prob") else ()
+
+
+def _assigned_in(root: s.Node | None) -> set[s.Variable]:
+    return {v for node in s.walk(root) if isinstance(node, s.Assign) for v in s.targets(node.target)}
 
 
 def _integers(expression: s.Expression, comparing: bool = False) -> Iterator[s.Variable]:

@@ -50,6 +50,21 @@ def is_price(name: str) -> bool:
     return "(" in name or base.startswith(ops.PROTOTYPE_PREFIX) or any(base in s for s in _SPELLINGS.values())
 
 
+def plain_number(name: str, value: str) -> Fraction:
+    """The value of a `--set` that gives a parameter, such as `n=2^20`."""
+    text = f"--set {name}={value}"
+
+    def refuse(_: object) -> Fraction:
+        raise ArithmeticError
+
+    try:
+        return _Evaluation(text, 1, {}, refuse, refuse).amount(_parsed(value, text)).value
+    except (ArithmeticError, OpcountError) as error:
+        if "limit" in str(error):
+            raise
+        raise _refusal(text, "its value is not a number", "write one such as 100 or 2^10") from None
+
+
 class _Setting(NamedTuple):
     text: str
     sizes: tuple[int | str, ...]

@@ -1,0 +1,58 @@
+"""`opcount estimate`: what each function costs under each database."""
+
+import click
+
+from opcount.cli import options
+from opcount.report import show
+
+
+@click.command(
+    "estimate",
+    epilog=options.examples(
+        "opcount estimate ahnop --pdb kiyo17/bls24",
+        "opcount estimate my.csdl --pdb 'bd17/*' --set n=2^10 --function Verify",
+    ),
+)
+@click.argument("schemes", metavar="SCHEME...", nargs=-1, required=True)
+@options.pdb_option(required=True)
+@options.function_option
+@options.set_option
+@click.option(
+    "--unit", metavar="UNIT", help="Give costs in ns, us, ms, s, cycles, Mclk, word-mul or Mword-mul."
+)
+@options.strict_option
+@options.trust_option
+@options.format_option()
+@click.pass_context
+def command(
+    context: click.Context,
+    schemes: tuple[str, ...],
+    pdbs: tuple[str, ...],
+    functions: tuple[str, ...],
+    settings: dict[str, str],
+    unit: str | None,
+    strict: bool,
+    trust: bool,
+    output_format: str,
+) -> None:
+    """Price a scheme's functions against performance databases.
+
+    SCHEME is a path, a bundled name, or - for standard input. A row that a database cannot price has no
+    value and says what is lacking; the exit status is then 1.
+    """
+    from opcount.csdl.program import load
+    from opcount.database import find
+    from opcount.estimate import estimate
+    from opcount.report.estimates import estimate_report
+    from opcount.report.formulas import left_out_notes
+
+    programs = [load(scheme, strict) for scheme in dict.fromkeys(schemes)]
+    estimates = estimate(programs, find(pdbs), functions, settings, unit, trust)
+    options.warn(estimates.warnings)
+    if output_format in ("json", "csv"):
+        options.warn(f"note: {note}" for note in left_out_notes(estimates.left_out))
+    if any(row.value is not None for row in estimates.rows):
+        show(estimate_report(estimates, keep_unit=unit is not None), output_format)
+    if estimates.errors:
+        options.warn(estimates.errors)
+        context.exit(1)

@@ -1,0 +1,7 @@
+"""Lower the typed tree to steps, specialised for the shapes of each call's arguments.
+
+Lowering makes every decision that bears on cost: which integers are known, how wide each scalar is, what
+fuses, and how often a loop runs. Counting and recording only follow the steps, so they cannot disagree.
+
+The modules call one another as the grammar's rules do, so they import each other by module.
+"""

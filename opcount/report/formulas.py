@@ -1,0 +1,102 @@
+"""The report of `opcount count`: formulas as JSON and as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from opcount import ops
+from opcount.algebra.polynomial import Count, Polynomial
+from opcount.algebra.printing import text
+from opcount.count import Counted, LeftOut
+from opcount.csdl.program import Program
+from opcount.formula import Dearer, Formula, Item, Series, Term
+from opcount.report.model import Report, Row, Table
+
+
+def count_report(
+    program: Program, rows: Sequence[Counted], left_out: Sequence[LeftOut], everything: bool
+) -> Report:
+    """Making points affine is listed only with `everything`."""
+    functions, lines = {}, []
+    for counted in rows:
+        name, formula = counted.function.name, counted.formula
+        if not everything:
+            formula = formula.mapped(lambda term: None if term.name.endswith("_normalize") else term)
+        functions[name] = _document(formula, program.first) | {
+            "one_time": _document(counted.one_time, program.first)["terms"],
+            "notes": counted.notes,
+        }
+        cells = [(count, item_text(item, program.first)) for item, count in _ordered(formula)]
+        cells += [
+            (count, f"{item_text(item, program.first)} (once)") for item, count in _ordered(counted.one_time)
+        ]
+        for at, (count, item) in enumerate(cells or [(0, "nothing")]):
+            lines.append(
+                Row(
+                    [name, count if isinstance(count, int) else text(count), item],
+                    counted.notes if at == 0 else (),
+                )
+            )
+    table = Table(program.name, ["function", "count", "term"], lines, left_out_notes(left_out))
+    return Report({"functions": functions}, [table])
+
+
+def left_out_notes(left_out: Sequence[LeftOut]) -> list[str]:
+    return [f"{entry.function} of {entry.scheme} is left out: {entry.reason}" for entry in left_out]
+
+
+def item_text(item: Item, first: int) -> str:
+    """An item, with the source groups numbered from `first`."""
+    match item:
+        case Term():
+            sizes = ",".join(text(size, spaced=False) for size in item.sizes)
+            return ops.renumbered(item.name, first) + (f"({sizes})" if sizes else "")
+        case Dearer():
+            return f"max({formula_text(item.one, first)}, {formula_text(item.other, first)})"
+    bounds = f"{item.counter.name} = {text(item.start)} .. {text(item.stop - 1)}"
+    return f"sum({bounds}, {formula_text(item.each, first)})"
+
+
+def formula_text(formula: Formula, first: int) -> str:
+    def factor(count: Count) -> str:
+        return "" if count == 1 else f"{count} " if isinstance(count, int) else f"({text(count)}) "
+
+    return " + ".join(factor(count) + item_text(item, first) for item, count in _ordered(formula)) or "0"
+
+
+def _document(formula: Formula, first: int) -> dict[str, Any]:
+    document: dict[str, Any] = {"terms": {}}
+    for item, count in _ordered(formula):
+        match item:
+            case Term():
+                document["terms"][item_text(item, first)] = _json(count)
+            case Dearer():
+                sides = [_document(side, first) for side in item]
+                document.setdefault("max", []).append({"count": _json(count), "of": sides})
+            case Series():
+                bounds = {"index": item.counter.name, "from": _json(item.start), "to": _json(item.stop - 1)}
+                document.setdefault("sums", []).append(
+                    {"count": _json(count), **bounds, **_document(item.each, first)}
+                )
+    return document
+
+
+def _json(count: Count) -> object:
+    return text(count) if isinstance(count, Polynomial) else count
+
+
+def _ordered(formula: Formula) -> list[tuple[Item, Count]]:
+    """The dear terms first, as the table of operations has them, and bookkeeping last."""
+    ranks = {name: at for at, name in enumerate(ops.BY_NAME)}
+
+    def key(entry: tuple[Item, Count]) -> tuple[bool, int, list[tuple[bool, Count | str]]]:
+        item = entry[0]
+        if not isinstance(item, Term):
+            return False, len(ranks), []
+        sizes = [(False, size) if isinstance(size, int) else (True, text(size)) for size in item.sizes]
+        return (
+            ops.operation(item.name).unpriced is ops.Unpriced.BOOKKEEPING,
+            ranks.get(item.name, -1),
+            list(sizes),
+        )
+
+    return sorted(formula.counts.items(), key=key)

@@ -1,0 +1,95 @@
+"""What `--set` says, and where else a scheme's parameters get their values."""
+
+from collections.abc import Iterable, Mapping, Set
+from fractions import Fraction
+
+from opcount.algebra.polynomial import Rational
+from opcount.csdl import syntax as s
+from opcount.csdl.program import Program
+from opcount.database import Database, Inlines, inline_values, is_price
+from opcount.database.settings import plain_number
+from opcount.diagnostics import OpcountError, nearest, unknown_name
+from opcount.lowering.lowerer import Sizes
+from opcount.ops import BY_NAME, PROTOTYPE_PREFIX, renumbered
+
+
+class Settings:
+    """The `--set` options of one command, checked against all its schemes."""
+
+    def __init__(self, texts: Mapping[str, str], programs: Iterable[Program]) -> None:
+        programs = list(programs)
+        known = sorted({name for program in programs for name in settable(program)})
+        self.prices = {name: text for name, text in texts.items() if name not in known and is_price(name)}
+        self.values: dict[str, Rational] = {}
+        for name, text in texts.items():
+            if name in known:
+                self.values[name] = _value(name, text)
+            elif name not in self.prices:
+                raise _unknown(name, known, programs)
+            elif name.startswith(PROTOTYPE_PREFIX):
+                _require_prototype(name, programs)
+
+    def inlines(self, program: Program) -> Inlines:
+        texts = [(inline.text, inline.span) for inline in program.inlines]
+        names = {variable.name for variable in program.parameters} | {"if_prob"}
+        given = {name: value for name, value in self.values.items() if name in names and texts}
+        return Inlines(texts, names, given, program.first)
+
+    def sizes(self, program: Program, database: Database, symbolic: Set[str] = frozenset()) -> Sizes:
+        """For a database that was opened with this program's `inlines`."""
+        return Sizes(
+            self.values, symbolic, database.inline_values if program.inlines else {}, database.number
+        )
+
+    def sizes_alone(self, program: Program, symbolic: Set[str], trust: bool = False) -> Sizes:
+        """With no database, so that a size which comes from one has no value."""
+        return Sizes(
+            self.values, symbolic, inline_values(self.inlines(program), trust) if program.inlines else {}
+        )
+
+
+def settable(program: Program) -> set[str]:
+    """The names to which `--set` can give a number."""
+    names = {variable.name for variable in program.parameters}
+    names |= {variable.name for variable in program.usage.sizes if variable.role in ("argument", "length")}
+    names |= set() if program.modern else {"if_prob"}
+    return names | ({"Q", "lambda"} if program.loss else set())
+
+
+def _value(name: str, text: str) -> Rational:
+    value = plain_number(name, text)
+    if name == "if_prob":
+        if not 0 <= value <= 1:
+            raise OpcountError(f"--set {name}={text} is no probability", hint="it lies between 0 and 1")
+    elif value < 0 or value.denominator != 1:
+        raise OpcountError(
+            f"--set {name}={text} is no size", hint="write a whole number, such as 100 or 2^10"
+        )
+    return value.numerator if value.denominator == 1 else Fraction(value)
+
+
+def _unknown(name: str, known: list[str], programs: list[Program]) -> OpcountError:
+    terms = {renumbered(term, program.first) for term in BY_NAME for program in programs}
+    if "_" in name and not nearest(name, known) and (hint := nearest(name, sorted(terms))):
+        return OpcountError(f"unknown term '{name}'", hint=hint)
+    if not known:
+        return OpcountError(f"unknown parameter '{name}'", hint="the scheme has no parameters")
+    return unknown_name("parameter", name, known)
+
+
+def _require_prototype(term: str, programs: list[Program]) -> None:
+    """A price for a function that has a body, or that nothing calls, would be dropped without a word."""
+    name = term.removeprefix(PROTOTYPE_PREFIX)
+    prototypes = {
+        node.name
+        for program in programs
+        for node in s.walk(*program.functions.values())
+        if (isinstance(node, s.Function) and not node.body)
+        or (isinstance(node, s.Call) and node.function and not node.function.body)
+    }
+    if name in prototypes:
+        return
+    if any(name in program.functions for program in programs):
+        hint = f"end its signature with ; in place of a body, and {term} will price it"
+        raise OpcountError(f"{name}() has a body, which is what it costs", hint=hint)
+    raise unknown_name("prototype", name, sorted(prototypes))
