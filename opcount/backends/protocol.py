@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from opcount import ops
 from opcount.diagnostics import OpcountError, listing
+from opcount.execute.opcodes import OPCODES
 from opcount.execute.tape import Tape
 from opcount.ops import Term
 
@@ -66,7 +67,8 @@ def parse_reply(tape: Tape, reply: bytes) -> Replay:
             replay.values[index] += _values(tape.read_kinds[index], data)
         elif tag == _COUNT:
             count, *sizes = struct.unpack("<Q3I", data)
-            counts[Term(names[index], tuple(sizes[: len(ops.operation(names[index]).sizes)]))] += count
+            name = OPCODES[names[index]].term
+            counts[Term(name, tuple(sizes[: len(ops.operation(name).sizes)]))] += count
         elif tag == _INTERVAL:
             replay.intervals.append(Interval(tape.labels[index], int.from_bytes(data, "little"), counts))
             counts = Counter()

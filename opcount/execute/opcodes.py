@@ -53,7 +53,6 @@ _COUNTED = {
 
 _UNCOUNTED = (
     (("HASH",), "begin", "HASH <-"),
-    (("BYTES",), "digest", "X[length] <- HASH; length"),
     (("INTEGER",), "root", "X <-; length"),
     (GROUPS, "generator", "affine X <-"),
     (GROUPS, "identity", "affine X <-"),
@@ -78,25 +77,23 @@ class Opcode(NamedTuple):
     results: tuple[Operand, ...]
     operands: tuple[Operand, ...]
     parameter: str
-    counted: bool
+    term: str
+    """The name under which it is counted; empty if it counts nothing."""
 
 
-def _opcode(owner: str, shape: str, counted: bool) -> Opcode:
+def _opcode(owner: str, shape: str, term: str = "") -> Opcode:
     def operands(text: str) -> tuple[Operand, ...]:
         found = re.findall(r"(affine )?(\w+)(?:\[(\w+)\])?", re.sub(r"\bX", owner, text))
         return tuple(Operand(kind, size, bool(form) and kind in SOURCE_GROUPS) for form, kind, size in found)
 
     flow, _, parameter = shape.partition("; ")
     results, inputs = flow.split("<-")
-    return Opcode(shape, operands(results), operands(inputs), parameter, counted)
+    return Opcode(shape, operands(results), operands(inputs), parameter, term)
 
 
 OPCODES = {
-    name: _opcode(ops.owner(name), _COUNTED.get(name) or _COUNTED[row.verb], counted=True)
+    name: _opcode(ops.owner(name), _COUNTED.get(name) or _COUNTED[row.verb], term=name)
     for name, row in ops.BY_NAME.items()
     if row.verb != "assign" and ops.owner(name) in (*KINDS, "pairing")
-} | {
-    f"{owner}_{verb}": _opcode(owner, shape, counted=False)
-    for owners, verb, shape in _UNCOUNTED
-    for owner in owners
-}
+} | {f"{owner}_{verb}": _opcode(owner, shape) for owners, verb, shape in _UNCOUNTED for owner in owners}
+OPCODES["BYTES_digest"] = _opcode("BYTES", "X[length] <- HASH; length", term="BYTES_hash")

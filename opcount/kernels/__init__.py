@@ -1,0 +1,1 @@
+"""Freestanding C kernels and the tape player, and what assembles them for one curve."""

@@ -1,0 +1,202 @@
+"""A curve's constants as C macros. Most are initialisers, to which the kernels give a type."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from math import isqrt
+
+from opcount.curves import hashing
+from opcount.curves.catalog import Curve
+from opcount.curves.chains import Chain
+from opcount.curves.groups import Groups, SourceGroup
+from opcount.curves.lattices import splitting
+from opcount.curves.pairing import optimal_ate
+from opcount.curves.subgroups import Subgroups
+from opcount.curves.tower import Coordinates, Matrix
+from opcount.gp.engine import pari
+
+Macros = dict[str, object]
+
+
+def field_limbs(curve: Curve, limb_bits: int) -> dict[str, int]:
+    """Lazy sums need two spare bits in Fp; products need one in both fields."""
+    return {
+        "fp": max(2, -(-(curve.p.bit_length() + 2) // limb_bits)),
+        "fr": max(2, -(-(curve.r.bit_length() + 1) // limb_bits)),
+    }
+
+
+def braces(items: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, items)) + "}"
+
+
+def curve_macros(curve: Curve, limb_bits: int) -> Macros:
+    return _Header(curve, limb_bits).macros
+
+
+class _Header:
+    def __init__(self, curve: Curve, limb_bits: int) -> None:
+        self._curve, self._limb_bits = curve, limb_bits
+        self._sizes = field_limbs(curve, limb_bits)
+        self._groups = groups = Groups(curve)
+        self._factors = {1: 0, curve.p - 1: 1}
+        self._entries: list[str] = []
+        self._matrices: dict[Matrix, int] = {}
+        self.macros: Macros = {"LIMB_BITS": limb_bits, "TWIST_DEGREE": curve.twist_degree}
+        self.macros |= {"M_TWIST": int(groups.m_twist), "CURVE_COEFFICIENT": groups.coefficient}
+        self.macros |= _sha256()
+        self._prime_fields()
+        self._tower()
+        self._three_groups()
+        self.macros["MATRIX_FACTORS"] = braces(map(self._prime_element, self._factors))
+        self.macros["MATRIX_ENTRIES"] = braces(self._entries)
+
+    def _define(self, prefix: str, macros: Macros) -> None:
+        self.macros |= {f"{prefix}_{name}": value for name, value in macros.items()}
+
+    def _limbs(self, number: int, limbs: int) -> str:
+        """A number modulo what so many limbs hold."""
+        return braces(
+            f"{number >> self._limb_bits * i & (1 << self._limb_bits) - 1:#x}u" for i in range(limbs)
+        )
+
+    def _integer(self, number: int, field: str = "fp") -> str:
+        return braces([self._limbs(number, self._sizes[field])])
+
+    def _prime_element(self, number: int, field: str = "fp") -> str:
+        modulus = self._curve.p if field == "fp" else self._curve.r
+        return self._integer((number << self._limb_bits * self._sizes[field]) % modulus, field)
+
+    def _element(self, coordinates: Sequence[int]) -> str:
+        parts = list(map(self._prime_element, coordinates))
+        for step in self._groups.tower:
+            if len(parts) > 1:
+                parts = [
+                    braces([braces(parts[i : i + step.degree])]) for i in range(0, len(parts), step.degree)
+                ]
+        return parts[0]
+
+    def _prime_fields(self) -> None:
+        for field, modulus in (("fp", self._curve.p), ("fr", self._curve.r)):
+            word = 1 << self._limb_bits
+            adicity = ((modulus - 1) & (1 - modulus)).bit_length() - 1
+            nonresidue = next(g for g in count(2) if pow(g, modulus // 2, modulus) != 1)
+            roots = [
+                self._prime_element(pow(nonresidue, modulus >> i, modulus), field)
+                for i in range(1, adicity + 1)
+            ]
+            macros: Macros = {
+                "BITS": modulus.bit_length(),
+                "LIMBS": self._sizes[field],
+                "MODULUS": self._integer(modulus, field),
+                "HALF_MODULUS": self._integer(modulus // 2, field),
+                "NEGATED_INVERSE": f"{-pow(modulus, -1, word) % word:#x}u",
+                "ONE": self._prime_element(1, field),
+                "R_SQUARED": self._prime_element(word ** self._sizes[field], field),
+            }
+            if field == "fp":
+                macros |= {"TWO_ADICITY": adicity, "ROOT_OF_UNITY": roots[-1]}
+                macros["HALF_ODD_PART"] = self._integer(modulus >> adicity + 1)
+            else:
+                macros["ROOTS_OF_UNITY"] = braces([macros["ONE"], *roots[:31]])
+            self._define(field.upper(), macros)
+
+    def _tower(self) -> None:
+        p, degree, below = self._curve.p, 1, "FP"
+        for arity, c0, c1 in self._groups.tower:
+            self._define(below, {"NONRESIDUE_0": f"({c0})", "NONRESIDUE_1": f"({c1})"})
+            degree *= arity
+            below = f"FP{degree}"
+            self._define(below, {"ARITY": arity, "ONE": self._element([1] + [0] * (degree - 1))})
+            if degree == arity and arity % 2:
+                factors = (pow(c0, i * (p // arity), p) for i in range(arity))
+                self._define(below, {"FROBENIUS": braces(map(self._prime_element, factors))})
+        self.macros["TWIST_FIELD_DEGREE"] = self._groups.second.field.degree
+
+    def _three_groups(self) -> None:
+        curve, groups = self._curve, self._groups
+        pairing = optimal_ate(curve)
+        subgroups = Subgroups(groups, pairing)
+        cyclotomic = pari().polcyclo(curve.k).Vecrev()
+        parts = len(cyclotomic) - 1
+
+        self._chains("GROUP1", subgroups.first_check(), subgroups.first_clearing())
+        self._source_group(0, groups.first, [groups.phi(1)])
+        self._splitting("GROUP1", groups.phi_eigenvalue, 2)
+
+        highest = self._chains("GROUP2", subgroups.second_check(), subgroups.second_clearing())
+        self._source_group(1, groups.second, [groups.psi(i + 1) for i in range(max(highest, parts - 1))])
+        self._splitting("GROUP2", curve.p, parts)
+
+        highest = self._chains("TARGET", subgroups.target_check(), pairing.final)
+        powers = (groups.target.matrix(groups.target.frobenius(i + 1)) for i in range(max(highest, parts)))
+        self.macros["TARGET_ENDOMORPHISM"] = braces(map(self._matrix, powers))
+        self.macros["TARGET_CYCLOTOMIC_POLYNOMIAL"] = braces(cyclotomic)
+        self._splitting("TARGET", curve.p, parts)
+
+        start, *digits = pairing.digits
+        steps = [step for digit in digits for step in [(0, 0), (digit, 0)][: 1 + abs(digit)]]
+        # The last point of the tail is the opposite of all before it, so its line is vertical.
+        self._define(
+            "MILLER", {"START": f"({start})", "STEPS": braces(map(braces, [*steps, *pairing.tail[:-1]]))}
+        )
+
+    def _source_group(self, index: int, group: SourceGroup, endomorphism: list[tuple[Matrix, ...]]) -> None:
+        field, standard = group.field, self._groups.standard
+        generator: list[Coordinates] = [field.coordinates(c) for c in group.generator]
+        if standard and standard.isogenous:
+            constants = hashing.simplified_swu(group, standard.isogenous[index])
+        else:
+            constants = hashing.shallue_van_de_woestijne(group)
+        macros: Macros = {
+            "COEFFICIENT": self._element(field.coordinates(group.a + group.b)),
+            "COEFFICIENT_MATRIX": self._matrix(field.matrix(lambda x: x * (group.a + group.b))),
+            "GENERATOR": braces([*map(self._element, generator), "false"]),
+            "ENDOMORPHISM": braces(braces(map(self._matrix, matrices)) for matrices in endomorphism),
+            **{name: braces(map(self._element, values)) for name, values in constants.items()},
+        }
+        self._define(f"GROUP{index + 1}", macros)
+
+    def _matrix(self, matrix: Matrix) -> int:
+        """Add a matrix to the one table of entries, and give its place."""
+        if matrix not in self._matrices:
+            self._matrices[matrix] = len(self._entries)
+            for row in matrix:
+                columns = [column for column, factor in enumerate(row) if factor]
+                for column in columns:
+                    factor = self._factors.setdefault(row[column], len(self._factors))
+                    self._entries.append(braces([column, int(column == columns[-1]), factor]))
+        return self._matrices[matrix]
+
+    def _chains(self, group: str, check: Chain | None, clearing: Chain) -> int:
+        """Define a group's chains, and give the highest power of the endomorphism in them."""
+        programs = {
+            name: chain.allocated() for name, chain in (("CHECK", check), ("CLEARING", clearing)) if chain
+        }
+        for name, program in programs.items():
+            links = [(f"CHAIN_{link.operation}", to, link.a, link.b) for link, to in program]
+            self.macros[f"{group}_{name}"] = braces(map(braces, [*links, ("CHAIN_END", 0, 0, 0)]))
+        steps = [step for program in programs.values() for step in program]
+        self.macros[f"{group}_REGISTERS"] = 1 + max((to for _, to in steps), default=0)
+        return max((link.b for link, _ in steps if link.operation == "MAP"), default=0)
+
+    def _splitting(self, group: str, eigenvalue: int, parts: int) -> None:
+        basis, rounding, shift, bits = splitting(eigenvalue, parts, self._curve.r)
+        limbs = bits // self._limb_bits + 1
+        macros: Macros = {
+            "PARTS": parts,
+            "PART_BITS": bits,
+            "ROUNDING_SHIFT": shift,
+            "ROUNDING": braces(self._limbs(share, shift // self._limb_bits + limbs) for share in rounding),
+            "NEGATED_BASIS": braces(braces(self._limbs(-c, limbs) for c in vector) for vector in basis),
+        }
+        self._define(group, macros)
+
+
+def _sha256() -> Macros:
+    """The fractional parts of the square and cube roots of the first primes."""
+    primes = list(map(int, pari().primes(64)))
+    cube_roots = (int(pari().sqrtnint(prime << 96, 3)) for prime in primes)
+    return {
+        "SHA256_INITIAL": braces(f"{isqrt(prime << 64) % 2**32:#x}u" for prime in primes[:8]),
+        "SHA256_ROUND_CONSTANTS": braces(f"{root % 2**32:#x}u" for root in cube_roots),
+    }

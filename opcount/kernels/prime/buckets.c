@@ -1,0 +1,77 @@
+/* Template for `group`: Pippenger's bucket method, with signed digits and affine sums throughout.
+ *
+ * The terms are sorted by bucket and summed as trees, so that every round is a set of independent sums however
+ * the digits fall. Several windows go through together if they fit the cache, and share their inversions.
+ */
+
+/* buckets[b] = the sum of the terms whose digit is +-b, for each of these windows. */
+static void group_fill_buckets(group_affine *buckets, group_queue *queue, const group_affine *terms,
+                               const exponent *exponents, size_t n, unsigned first, unsigned windows,
+                               unsigned width) {
+    size_t stride = ((size_t)1 << (width - 1)) + 1, count = windows * stride, before = memory_used;
+    uint32_t *bounds = TAKE(uint32_t, count + 1), longest = 0;
+    int32_t *digits = TAKE(int32_t, windows * n);
+    group_affine *sorted = TAKE(group_affine, windows * n);
+
+    for (size_t b = 0; b <= count; b++) bounds[b] = 0;
+    for (size_t w = 0; w < windows; w++) {
+        for (size_t i = 0; i < n; i++) {
+            int32_t digit = digits[w * n + i] = exponent_digit(&exponents[i], (first + w) * width, width);
+            bounds[w * stride + MAX(digit, -digit)] += digit != 0;
+        }
+    }
+    for (size_t b = 1; b <= count; b++) longest = MAX(longest, bounds[b]), bounds[b] += bounds[b - 1];
+    for (size_t w = 0; w < windows; w++) {
+        for (size_t i = 0; i < n; i++) {
+            int32_t digit = digits[w * n + i];
+            if (digit) group_affine_copy(&sorted[--bounds[w * stride + MAX(digit, -digit)]], &terms[i], digit < 0);
+        }
+    }
+
+    for (size_t gap = 1; gap < longest; gap *= 2) {
+        for (size_t b = 0; b < count; b++)
+            for (size_t i = bounds[b]; i + gap < bounds[b + 1]; i += 2 * gap)
+                group_queue_add(queue, &sorted[i], &sorted[i], &sorted[i + gap]);
+        group_queue_flush(queue);
+    }
+    for (size_t b = 0; b < count; b++) {
+        if (bounds[b] < bounds[b + 1])
+            group_affine_copy(&buckets[b], &sorted[bounds[b]], false);
+        else
+            group_affine_set_identity(&buckets[b]);
+    }
+    memory_used = before;
+}
+
+/* Leave in buckets[2^j] the sum of the buckets whose number has bit j, by folding in halves: two sums a bucket. */
+static void group_fold_buckets(group_affine *buckets, group_queue *queue, unsigned windows, unsigned width) {
+    size_t top = (size_t)1 << (width - 1);
+    for (size_t half = top / 2; half; half /= 2) {
+        for (group_affine *b = buckets; b < buckets + windows * (top + 1); b += top + 1)
+            for (size_t start = 0; start < top; start = start ? 2 * start : 2 * half)
+                for (size_t i = MAX(start, 1); i < start + half; i++) group_queue_add(queue, &b[i], &b[i], &b[i + half]);
+        group_queue_flush(queue);
+    }
+}
+
+static void group_pippenger(group *r, const group_affine *terms, const exponent *exponents, size_t n, unsigned bits,
+                            unsigned width) {
+    size_t stride = ((size_t)1 << (width - 1)) + 1, fitting = (1 << 19) / sizeof(group_affine) / (n + stride);
+    unsigned left = bits / width + 1, together = (unsigned)MIN(MAX(fitting, 1), left);
+    group_affine *buckets = TAKE(group_affine, together * stride);
+    group_queue queue;
+    group_queue_open(&queue, together * n);
+    group_set_identity(r);
+    while (left) {
+        unsigned windows = MIN(together, left);
+        left -= windows;
+        group_fill_buckets(buckets, &queue, terms, exponents, n, left, windows, width);
+        group_fold_buckets(buckets, &queue, windows, width);
+        while (windows--) {
+            for (unsigned bit = width; bit--;) {
+                if (!group_is_identity(r)) group_double(r, r);
+                group_accumulate(r, &buckets[windows * stride + ((size_t)1 << bit)], false);
+            }
+        }
+    }
+}

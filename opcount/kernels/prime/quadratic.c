@@ -1,0 +1,104 @@
+/* Template for `ext` = base[g] / (g^2 - n). */
+
+#define EXT_IS_COMPLEX (BASE_DEGREE == 1 && FP_NONRESIDUE_0 == -1)
+
+/* Karatsuba's product of a and b0 + b1 g. */
+INLINE void ext_mul_pair(ext_wide *r, const ext *a, const base *b0, const base *b1) {
+    base_wide v1;
+    base_mul_wide(&r->c[0], &a->c[0], b0);                          /* v0 = a0 b0 */
+    base_mul_wide(&v1, &a->c[1], b1);                               /* v1 = a1 b1 */
+    ext_cross(&r->c[1], &a->c[0], &a->c[1], b0, b1, &r->c[0], &v1); /* a0 b1 + a1 b0 */
+    base_wide_add_nonresidue(&r->c[0], &r->c[0], &v1, 1);           /* v0 + n v1 */
+}
+
+NOINLINE void ext_mul_wide(ext_wide *r, const ext *a, const ext *b) { ext_mul_pair(r, a, &b->c[0], &b->c[1]); }
+
+NOINLINE void ext_sqr_wide(ext_wide *r, const ext *a) {
+    base s, t;
+    base_add_lazy(&s, &a->c[0], &a->c[1]);
+    base_add_nonresidue(&t, &a->c[0], &a->c[1], 1);
+    base_mul_wide(&r->c[0], &s, &t); /* (a0 + a1)(a0 + n a1) */
+#if EXT_IS_COMPLEX
+    base_add_lazy(&s, &a->c[0], &a->c[0]);
+    base_mul_wide(&r->c[1], &s, &a->c[1]);
+#else
+    base_mul_wide(&r->c[1], &a->c[0], &a->c[1]);
+    base_wide_sub(&r->c[0], &r->c[0], &r->c[1]);
+    base_wide_add_nonresidue(&r->c[0], &r->c[0], &r->c[1], -1); /* less (1 + n) a0 a1 */
+    base_wide_add(&r->c[1], &r->c[1], &r->c[1]);
+#endif
+}
+
+/* The same, reduced: each product is a whole coefficient, so nothing is gained by staying wide. */
+NOINLINE void ext_sqr(ext *r, const ext *a) {
+    base s, t, v;
+    base_add_lazy(&s, &a->c[0], &a->c[1]);
+    base_add_nonresidue(&t, &a->c[0], &a->c[1], 1);
+#if EXT_IS_COMPLEX
+    base_add_lazy(&v, &a->c[0], &a->c[0]);
+    base_mul(&r->c[1], &v, &a->c[1]);
+    base_mul(&r->c[0], &s, &t);
+#else
+    base_mul(&v, &a->c[0], &a->c[1]);
+    base_mul(&s, &s, &t);
+    base_sub(&s, &s, &v);
+    base_add_nonresidue(&r->c[0], &s, &v, -1);
+    base_add(&r->c[1], &v, &v);
+#endif
+}
+
+static void ext_conjugate(ext *r, const ext *a) {
+    base_copy(&r->c[0], &a->c[0]);
+    base_neg(&r->c[1], &a->c[1]);
+}
+
+static void ext_norm(base *r, const ext *a) {
+    base_wide s, t;
+    base_sqr_wide(&s, &a->c[0]);
+    base_sqr_wide(&t, &a->c[1]);
+    base_wide_add_nonresidue(&s, &s, &t, -1); /* a0^2 - n a1^2 */
+    base_reduce(r, &s);
+}
+
+static void ext_inv(ext *r, const ext *a) {
+    base t;
+    ext_norm(&t, a);
+    base_inv(&t, &t);
+    base_mul(&r->c[0], &a->c[0], &t);
+    base_mul(&r->c[1], &a->c[1], &t);
+    base_neg(&r->c[1], &r->c[1]);
+}
+
+#if EXT_DEGREE <= TWIST_FIELD_DEGREE
+static bool ext_is_square(const ext *a) {
+    base norm;
+    ext_norm(&norm, a);
+    return base_is_square(&norm);
+}
+
+/* The complex method: x0^2 is whichever of (a0 +- sqrt(norm)) / 2 is a square, and x1 = a1 / 2 x0. */
+static bool ext_sqrt(ext *r, const ext *a) {
+    base root, t;
+    ext x = ext_zero;
+    if (base_is_zero(&a->c[1])) {
+        if (!base_sqrt(&x.c[0], &a->c[0])) {
+            base_add_nonresidue(&t, &base_zero, &base_one, 1);
+            base_inv(&t, &t);
+            base_mul(&t, &t, &a->c[0]);
+            base_sqrt(&x.c[1], &t); /* a0 / n is a square if a0 is none */
+        }
+    } else {
+        ext_norm(&t, a);
+        if (!base_sqrt(&root, &t)) return false;
+        base_add(&t, &a->c[0], &root);
+        base_half(&t, &t);
+        if (!base_is_square(&t)) base_sub(&t, &t, &root);
+        base_sqrt(&x.c[0], &t);
+        base_add(&t, &x.c[0], &x.c[0]);
+        base_inv(&t, &t);
+        base_mul(&x.c[1], &a->c[1], &t);
+    }
+    *r = x;
+    return true;
+}
+#endif

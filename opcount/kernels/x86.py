@@ -1,0 +1,272 @@
+"""Generate the primitives of montgomery.c for x86-64 with mulx and adx, for any number of limbs.
+
+A routine takes its result in rdi and its operands in rsi and rcx, and keeps them. It saves no other
+register but rbp: its caller is an `asm` statement that names what it clobbers.
+
+A product works on a window of registers that slides along the result, one row of partial products at a
+time. Past eight limbs the window is narrower than an operand, which is then taken in strips.
+"""
+
+import re
+from collections.abc import Sequence
+
+_REGISTERS = ("%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15", "%rbp")
+_WIDEST = len(_REGISTERS) - 1
+_LOW, _HIGH = "%rax", "%rbx"
+
+Limbs = Sequence[str]
+"""Where a number's limbs are: registers, or memory operands."""
+
+
+def _at(pointer: str, count: int, first: int = 0) -> list[str]:
+    return [f"{8 * i}({pointer})" for i in range(first, first + count)]
+
+
+class _Routine:
+    def __init__(self, name: str, modulus: int, limbs: int) -> None:
+        self.n = limbs
+        self.lines: list[str] = []
+        self.rare: list[str] = []
+        """Code that seldom runs, placed after the return."""
+        self.frame = 0
+        self._top_bits = (modulus >> 64 * (limbs - 1)).bit_length()
+        self._p = [f"{name}_constants+{8 * i}(%rip)" for i in range(limbs)]
+        self._zero = f"{name}_constants+{8 * limbs}(%rip)"
+        self._inverse = f"{name}_constants+{16 * limbs}(%rip)"
+        self.r, self.a, self.b = (_at(pointer, 2 * limbs) for pointer in ("%rdi", "%rsi", "%rcx"))
+
+    def emit(self, *lines: str) -> None:
+        self.lines += lines
+
+    def stack(self, count: int) -> list[str]:
+        self.frame += count
+        return _at("%rsp", count, self.frame - count)
+
+    def held(self, home: Limbs) -> Limbs:
+        """Where to keep a number that is bound for `home`: in registers if it fits."""
+        pool = (*_REGISTERS[:4], _HIGH, *_REGISTERS[4:])
+        return pool[: len(home)] if len(home) <= len(pool) else home
+
+    def move(self, to: Limbs, source: Limbs) -> None:
+        for target, limb in zip(to, source, strict=True):
+            if target != limb:
+                direct = "%" in (target[0], limb[0])
+                self.emit(
+                    *([f"mov {limb},{target}"] if direct else [f"mov {limb},%rax", f"mov %rax,{target}"])
+                )
+
+    def chain(self, operation: str, to: Limbs, left: Limbs, right: Limbs) -> None:
+        """to = left + right or left - right, leaving the carry in its flag."""
+        for i, (target, x, y) in enumerate(zip(to, left, right, strict=True)):
+            register = target if target[0] == "%" else "%rax"
+            self.move([register], [x])
+            self.emit(f"{ {'add': 'adc', 'sub': 'sbb'}[operation] if i else operation } {y},{register}")
+            self.move([target], [register])
+
+    def modulus_if(self, condition: str) -> Limbs:
+        """p or zero, as the flags say."""
+        self.emit(f"lea {self._zero},%rdx", f"lea {self._p[0]},%rax", f"cmov{condition} %rax,%rdx")
+        return _at("%rdx", self.n)
+
+    def settle(self, to: Limbs, value: Limbs, seldom: bool = False) -> None:
+        """to = value mod p, for a value below 2p. Its top limbs decide; where they tie, a rare branch mends it."""
+        if self._top_bits < 16:
+            self.emit(f"mov {value[-2]},%rax", f"cmp {self._p[-2]},%rax")
+        self.emit(f"mov {value[-1]},%rax", f"{'sbb' if self._top_bits < 16 else 'cmp'} {self._p[-1]},%rax")
+        if seldom:
+            self.emit("jnc 1f")
+        else:
+            self.chain("sub", value, value, self.modulus_if("nc"))
+            self.emit("jc 1f")
+        self.emit("2:")
+        self.move(to, value)
+        usual, self.lines = self.lines, ["1:"]
+        if seldom:
+            self.chain("sub", value, value, self._p)
+            self.emit("jnc 2b")
+        self.chain("add", value, value, self._p)
+        self.rare, self.lines = [*self.lines, "jmp 2b"], usual
+
+    def row(self, window: Limbs, factors: Limbs, fresh_top: bool = True, addend: str = "") -> None:
+        """window += rdx * factors + addend. The window is one limb longer; a fresh top starts as zero."""
+        self.emit("xor %eax,%eax", *([f"adox {addend},{window[0]}"] if addend else []))
+        for j, factor in enumerate(factors):
+            lands = fresh_top and j == len(factors) - 1
+            self.emit(f"mulx {factor},{_LOW},{window[-1] if lands else _HIGH}", f"adcx {_LOW},{window[j]}")
+            self.emit(f"adox {self._zero if lands else _HIGH},{window[j + 1]}")
+        self.emit(f"adc $0,{window[-1]}")
+
+    def first_row(self, window: Limbs, factors: Limbs) -> None:
+        """window = rdx * factors."""
+        self.emit(f"mulx {factors[0]},{window[0]},{window[1]}")
+        for j in range(1, len(factors)):
+            self.emit(
+                f"mulx {factors[j]},{_LOW},{window[j + 1]}", f"{'adc' if j > 1 else 'add'} {_LOW},{window[j]}"
+            )
+        self.emit(*([f"adc $0,{window[-1]}"] if len(factors) > 1 else []))
+
+    def quotient_digit(self, lowest: str) -> None:
+        self.emit(f"mov {lowest},%rdx", f"imul {self._inverse},%rdx")
+
+    def strips(self) -> list[range]:
+        count = -(-self.n // _WIDEST)
+        return [range(self.n * i // count, self.n * (i + 1) // count) for i in range(count)]
+
+    def product(self, to: Limbs, a: Limbs, b: Limbs) -> None:
+        for strip in self.strips():
+            window, factors = list(_REGISTERS[: len(strip) + 1]), a[strip.start : strip.stop]
+            if strip.start:
+                self.emit(*(f"xor {register},{register}" for register in window[:-1]))
+            for i in range(self.n):
+                self.emit(f"mov {b[i]},%rdx")
+                if strip.start or i:
+                    self.row(window, factors, addend=to[strip.start + i] if strip.start else "")
+                else:
+                    self.first_row(window, factors)
+                self.move([to[strip.start + i]], window[:1])
+                window = [*window[1:], window[0]]
+            self.move(to[self.n + strip.start : self.n + strip.stop], window[:-1])
+
+    def reduction(self, to: Limbs, wide: Limbs, seldom: bool) -> None:
+        """Montgomery's, of the low half, a strip of quotient digits at a time; then add the high half."""
+        strips, value = self.strips(), list(wide[: self.n])
+        spill, digits = (self.stack(2 * self.n), self.stack(_WIDEST)) if len(strips) > 1 else ([], [])
+        for strip in strips:
+            width = len(strip)
+            window = list(_REGISTERS[: width + 1])
+            self.move(window[:-1], value[:width])
+            for i in range(self.n):
+                if i < width:
+                    self.quotient_digit(window[0])
+                    self.emit(*([f"mov %rdx,{digits[i]}"] if digits else []))
+                    self.row(window, self._p[:width])
+                else:
+                    self.emit(f"mov {self._p[i]},%rdx")
+                    self.row(window, digits[:width], addend=value[i])
+                    self.move([spill[strip.start + i]], window[:1])
+                window = [*window[1:], window[0]]
+            value = [*spill[strip.stop : strip.start + self.n], *window[:-1]]
+            if strip is not strips[-1]:
+                self.move(spill[strip.start + self.n : strip.stop + self.n], window[:-1])
+                value = spill[strip.stop : strip.stop + self.n]
+        self.chain("add", value, value, wide[self.n :])
+        self.settle(to, value, seldom)
+
+    def interleaved_product(self) -> None:
+        """Rows of the product and of its reduction in turn (CIOS), all in registers."""
+        window, a = list(_REGISTERS[: self.n + 1]), self.a[: self.n]
+        for i in range(self.n):
+            self.emit(f"mov {self.b[i]},%rdx")
+            if i:
+                self.row(window, a)
+            else:
+                self.first_row(window, a)
+            self.quotient_digit(window[0])
+            self.row(window, self._p, fresh_top=False)
+            window = [*window[1:], window[0]]
+        self.settle(self.r[: self.n], window[:-1], seldom=True)
+
+
+def _write(routine: _Routine, name: str) -> None:
+    n = routine.n
+    r, a, b = routine.r[:n], routine.a[:n], routine.b[:n]
+    top = routine.held(routine.r[n:])
+    match name:
+        case "copy":
+            routine.move(r, a)
+        case "add_lazy":
+            routine.chain("add", r, a, b)
+        case "add":
+            routine.chain("add", routine.held(r), a, b)
+            routine.settle(r, routine.held(r))
+        case "sub":
+            routine.chain("sub", routine.held(r), a, b)
+            routine.chain("add", routine.held(r), routine.held(r), routine.modulus_if("c"))
+            routine.move(r, routine.held(r))
+        case "half":
+            even = routine.held(r)
+            routine.emit(f"testb $1,{a[0]}")
+            routine.chain("add", even, a, routine.modulus_if("nz"))
+            for i in range(n):
+                routine.emit(f"mov {even[i]},%rax", "shr $1,%rax")
+                routine.emit(
+                    *([f"mov {even[i + 1]},%rdx", "shl $63,%rdx", "or %rdx,%rax"] if i + 1 < n else [])
+                )
+                routine.emit(f"mov %rax,{r[i]}")
+        case "wide_add":
+            routine.chain("add", [*r, *top], routine.a, routine.b)
+            routine.settle(routine.r[n:], top)
+        case "wide_sub":
+            routine.chain("sub", [*r, *top], routine.a, routine.b)
+            routine.chain("add", top, top, routine.modulus_if("c"))
+            routine.move(routine.r[n:], top)
+        case "wide_middle":
+            # The sum of the subtrahends rides on the overflow flag, and r + not(sum) + 1 on the carry flag.
+            routine.emit("xor %eax,%eax", "stc")
+            for to, x, y in zip(routine.r, routine.a, routine.b, strict=True):
+                routine.emit(
+                    f"mov {x},%rax", f"adox {y},%rax", "not %rax", f"adcx {to},%rax", f"mov %rax,{to}"
+                )
+        case "mul_wide":
+            routine.product(routine.r, a, b)
+        case "reduce":
+            routine.reduction(r, routine.a, seldom=False)
+        case "mul" if n <= _WIDEST:
+            routine.interleaved_product()
+        case "mul":
+            wide = routine.stack(2 * n)
+            routine.product(wide, a, b)
+            routine.reduction(r, wide, seldom=True)
+
+
+# Each routine's result and operands: w for a wide element.
+_SIGNATURES = {
+    "copy": "ff",
+    "half": "ff",
+    "add_lazy": "fff",
+    "add": "fff",
+    "sub": "fff",
+    "mul": "fff",
+    "mul_wide": "wff",
+    "reduce": "fw",
+    "wide_add": "www",
+    "wide_sub": "www",
+    "wide_middle": "www",
+}
+
+
+def primitives(field: str, modulus: int, limbs: int) -> str:
+    """C for the field of this name, in place of montgomery.c. It needs -mno-red-zone."""
+    words = [modulus >> 64 * i & (2**64 - 1) for i in range(limbs)]
+    constants = [*words, *[0] * limbs, -pow(modulus, -1, 2**64) % 2**64]
+    assembly = [".text", ".p2align 6", f"{field}_constants:", *(f".quad {word:#x}" for word in constants)]
+    wrappers = []
+    for name, signature in _SIGNATURES.items():
+        routine = _Routine(field, modulus, limbs)
+        _write(routine, name)
+        used = set(re.findall(r"%(r[abd]x|rbp|r\d+)", " ".join(routine.lines + routine.rare))) | {"rax"}
+        enter = ["push %rbp"] * ("rbp" in used) + [f"sub ${8 * routine.frame},%rsp"] * bool(routine.frame)
+        leave = [f"add ${8 * routine.frame},%rsp"] * bool(routine.frame) + ["pop %rbp"] * ("rbp" in used)
+        assembly += [
+            ".p2align 6",
+            f"{field}_{name}_x86:",
+            *enter,
+            *routine.lines,
+            *leave,
+            "ret",
+            *routine.rare,
+        ]
+
+        types = [f"{field}_wide" if letter == "w" else field for letter in signature]
+        parameters = ", const ".join(
+            f"{kind} *{variable}" for kind, variable in zip(types, "rab", strict=False)
+        )
+        inputs = ", ".join(['"D"(r)', '"S"(a)', '"c"(b)'][: len(types)])
+        clobbers = ", ".join(f'"{register}"' for register in [*sorted(used - {"rbp"}), "cc", "memory"])
+        call = f'__asm__ volatile("call {field}_{name}_x86" : : {inputs} : {clobbers});'
+        wrappers.append(f"INLINE void {field}_{name}({parameters}) {{ {call} }}")
+    wrappers += [
+        f"INLINE void {field}_sqr({field} *r, const {field} *a) {{ {field}_mul(r, a, a); }}",
+        f"INLINE void {field}_sqr_wide({field}_wide *r, const {field} *a) {{ {field}_mul_wide(r, a, a); }}",
+    ]
+    return "\n".join(["__asm__(", *(f'"{line}\\n"' for line in assembly), ");", *wrappers, ""])
