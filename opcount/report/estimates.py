@@ -1,6 +1,6 @@
 """The report of `opcount estimate`."""
 
-from opcount.estimate import Estimate, Estimates
+from opcount.estimating import Estimate, Estimates
 from opcount.report.formulas import left_out_notes
 from opcount.report.model import Cell, Number, Report, Row, Table
 

@@ -6,7 +6,7 @@ from typing import Any
 from opcount import ops
 from opcount.algebra.polynomial import Count, Polynomial
 from opcount.algebra.printing import text
-from opcount.count import Counted, LeftOut
+from opcount.counting import Counted, LeftOut
 from opcount.csdl.program import Program
 from opcount.formula import Dearer, Formula, Item, Series, Term
 from opcount.report.model import Report, Row, Table

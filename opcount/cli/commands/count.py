@@ -31,9 +31,9 @@ def command(
 
     SCHEME is a path, a bundled name, or - for standard input.
     """
-    from opcount.count import Counter, count_rows
+    from opcount.counting import Counter, count_rows
     from opcount.csdl.program import load
-    from opcount.estimate import selection
+    from opcount.estimating import selection
     from opcount.report.formulas import count_report, left_out_notes
     from opcount.settings import Settings
 

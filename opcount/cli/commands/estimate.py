@@ -42,7 +42,7 @@ def command(
     """
     from opcount.csdl.program import load
     from opcount.database import find
-    from opcount.estimate import estimate
+    from opcount.estimating import estimate
     from opcount.report.estimates import estimate_report
     from opcount.report.formulas import left_out_notes
 

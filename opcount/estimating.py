@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from opcount import limits, ops, units
 from opcount.algebra.polynomial import Polynomial, Rational
-from opcount.count import Counted, Counter, LeftOut, count_rows
+from opcount.counting import Counted, Counter, LeftOut, count_rows
 from opcount.csdl.program import Program
 from opcount.csdl.syntax import Function
 from opcount.database import Database, Location, Price, PriceSettings, unpriced_error
