@@ -25,7 +25,7 @@ class Site(NamedTuple):
 
 
 class Term(NamedTuple):
-    """A term whose sizes may be symbolic. Source groups are GROUP1 and GROUP2, however the scheme has them."""
+    """A term whose sizes may be symbolic. Its source groups are GROUP1 and GROUP2, in any scheme."""
 
     name: str
     sizes: tuple[Count, ...] = ()

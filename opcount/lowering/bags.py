@@ -11,7 +11,7 @@ from opcount.lowering.shapes import Element
 from opcount.lowering.steps import Charge
 
 Tally = dict[object, Count]
-"""How many factors of each kind: by label, by the width of powers (None for full), or ("projective", group)."""
+"""The factors by label, the powers by width (None for full), and points by ("projective", group)."""
 
 
 class Bag:

@@ -147,7 +147,7 @@ def take(frame: Frame, pending: int, *words: str) -> list[Flow]:
 
 
 def land(frame: Frame, flows: list[Flow]) -> Shape:
-    """Go on from where these flows meet, of which the first whose guard holds is taken. Gives their result."""
+    """Go on from where these flows meet, and give their result. The first whose guard holds is taken."""
     frame.alive = bool(flows)
     if len(flows) < 2:
         frame.layers[-1].update(flows[0].shapes if flows else {})

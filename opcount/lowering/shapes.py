@@ -73,7 +73,7 @@ class FullWidth:
         return None if nonnegative(width - self.bits) else width
 
     def usable(self, width: Count | None) -> Count | None:
-        """The width of an exponent. One that the scheme states holds, unless no scalar of the curve is so wide."""
+        """An exponent's width. A stated one holds, unless no scalar of the curve is so wide."""
         self.compared(width or 0)
         return None if width is None or (self._order_bits and nonnegative(width - self.bits - 1)) else width
 

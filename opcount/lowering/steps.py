@@ -9,7 +9,7 @@ A `Do` carries the terms that it costs, which is all that counting reads. Its ac
 | `index`, `store` | a, i; a, x, indices | a[i]; the variable a, with x at those indices |
 | `pack`, `member_at` | members; a list, i | a list; its i-th member |
 | `identity`, `generator`, `root` | none; none; n | the constant, in the group `detail` |
-| `random`, `hash` | length or width (0 for full), then a list of what is hashed | a value whose owner is `detail` |
+| `random`, `hash` | length or width (0 for full); and a list to hash | a value of the owner `detail` |
 | `coin` | p | 1 with probability p, else 0 |
 | `integer` | one or two operands | C's operator `detail`, or `neg`, `field/`, `truth`, `min`, `max`, `log2` |
 | `equal`, `xor` | a, b | whether two elements, strings or arrays are equal; the xor of strings |
@@ -26,14 +26,15 @@ A fused product or sum gathers its operands in a bag, under labels:
 |---|---|---|
 | `open` | none | an empty bag, for the group `detail` |
 | `gather` | bag, operands | nothing: adds an entry under the label `detail` |
-| `postpone`, `settle` | bag, x; bag | the affine x, once `settle` normalizes all such points of the group `detail` |
+| `postpone`, `settle` | bag, x; bag | x, made affine by `settle` with all such of the group `detail` |
 | `pairings` | bag | the product of the pairs under `pairing` and `prepared` |
 | `invert` | bag | nothing: moves the inverse of each `divisor` to `plain` |
-| `powers` | bag | the product of the (base, exponent) pairs under the label `detail` and of all `plain`, which it takes out. The label `full` comes with `fixed` |
-| `multiply` | bag | the product of `plain` over `divisor`: products, then quotients, or an inverse if there is no `plain` |
+| `powers` | bag | the product of the (base, exponent) pairs under `detail`, times `plain`, now emptied |
+| `multiply` | bag | `plain` over `divisor`: products, or else one inverse, and then quotients |
 | `fold` | bag | the sum or product, as `detail` is + or *, of the scalars under `term` |
 
-An empty product is the identity. An `integer` with no charge is index arithmetic, which costs nothing.
+The powers under `full` come with those under `fixed`. An empty product is the identity.
+An `integer` with no charge is index arithmetic, which costs nothing.
 """
 
 from __future__ import annotations
@@ -141,4 +142,4 @@ class Routine:
         self.symmetric_pairing: Span | None = None
         """Where it pairs two elements of the plain `group`, if it does."""
         self.is_generic = False
-        """Whether a width was chosen to cover all values of the parameters, so that known ones may cost less."""
+        """Whether a choice was made for all values of the parameters, which given ones may make otherwise."""
