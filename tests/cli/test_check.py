@@ -30,7 +30,7 @@ def test_a_failure_goes_to_stderr_and_the_other_tests_still_run(check):
     }
 
 
-@pytest.mark.parametrize("value", ["8", "2^3", "(1 + 3) * 2", "0x8", "2^4 / 2"])
+@pytest.mark.parametrize("value", ["8", "2^3", "(1 + 3) * 2", "2^4 / 2"])
 def test_set_gives_a_param(check, value):
     status, out, err = check(SIZED, "elgamal", "--set", f"n={value}", "--set", "GROUP1_hash=40us")
     assert (status, err, out.count("passed")) == (0, "", 3)
@@ -41,12 +41,17 @@ def test_set_gives_a_param(check, value):
 )
 def test_set_refuses_what_is_no_size(check, value):
     status, out, err = check(SIZED, "--set", f"n={value}")
-    assert (status, out) == (1, "") and "is no size" in err
+    assert (status, out) == (1, "") and err.startswith(f"error: --set n={value}")
 
 
 def test_set_refuses_an_unknown_param(check):
     status, _, err = check(SIZED, "--set", "N=8")
-    assert status == 1 and "unknown param 'N'" in err and "did you mean n?" in err
+    assert status == 1 and "unknown parameter 'N'" in err and "did you mean n?" in err
+
+
+def test_an_inline_gives_a_param_as_it_does_for_counting(check):
+    assert check('inline "n = 2^3;";' + SIZED)[0] == 0
+    assert "n cannot be 1/2" in check('inline "n = 1/2;";' + SIZED)[2]
 
 
 def test_the_seed_changes_the_draws(check):

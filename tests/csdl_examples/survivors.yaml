@@ -9,6 +9,9 @@ bbs:
   - kind: security
     why: It drops the check that Abar is not the identity, and no test can make a proof that has it so.
     mutants: ["VerifyProof: U for Abar"]
+  - kind: security
+    why: &membership The wrong element's membership is checked, and on exponents everything is a member.
+    mutants: ["Verify: g1 for A"]
 bls:
   - kind: equivalent
     why: The factors of a product come in another order.
@@ -41,7 +44,7 @@ fame:
     mutants: ["Encrypt: index of column[n][t]"]
 groth16:
   - kind: security
-    why: &membership The wrong element's membership is checked, and on exponents everything is a member.
+    why: *membership
     mutants: ["Verify: X for A", "Verify: Delta for B", "Verify: A for C"]
 jr:
   - kind: security

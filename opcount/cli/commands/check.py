@@ -4,17 +4,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from opcount.cli.options import examples, format_option, set_option, strict_option, warn
+from opcount.cli.options import examples, format_option, schemes_argument, set_option, strict_option, warn
 from opcount.diagnostics import Diagnostic, OpcountError
 from opcount.report import Report, Row, Table, show
 
 if TYPE_CHECKING:
     from opcount.csdl.program import Program
     from opcount.execute.model import Outcome
+    from opcount.settings import Settings
 
 
 @click.command("check", epilog=examples("opcount check bls", "opcount check my.csdl --set n=3 --seed 7"))
-@click.argument("schemes", metavar="SCHEME...", nargs=-1, required=True)
+@schemes_argument
 @set_option
 @click.option("--seed", type=int, default=0, show_default=True, help="The seed of all randomness and hashes.")
 @strict_option
@@ -34,6 +35,7 @@ def command(
     that it is secure. SCHEME is a path, a bundled name, or - for standard input.
     """
     from opcount.csdl.program import load
+    from opcount.settings import Settings, settable
 
     programs, failed = [], False
     for scheme in dict.fromkeys(schemes):
@@ -42,7 +44,11 @@ def command(
         except OpcountError as error:
             failed = True
             warn(error.diagnostics)
-    given = _given(settings, programs, failed) if settings else {}
+    if failed:  # a name that no program has may be that of one which could not be read
+        settings = {
+            name: text for name, text in settings.items() if any(name in settable(p) for p in programs)
+        }
+    given = Settings(settings, programs)
     results = []
     for program in programs:
         try:
@@ -56,17 +62,7 @@ def command(
         context.exit(1)
 
 
-def _given(settings: dict[str, str], programs: "list[Program]", some_unread: bool) -> dict[str, int]:
-    """Prices mean nothing to a run. A name that no program has may be that of one which could not be read."""
-    from opcount.database import is_price
-    from opcount.execute.model.settings import param_values
-
-    sizes = {name: text for name, text in settings.items() if not is_price(name)}
-    params = sorted({variable.name for program in programs for variable in program.parameters})
-    return param_values(sizes, sizes if some_unread else params)
-
-
-def _outcomes(program: "Program", given: dict[str, int], seed: int) -> "list[Outcome]":
+def _outcomes(program: "Program", given: "Settings", seed: int) -> "list[Outcome]":
     from opcount.execute.model import obstacles, run_tests
 
     warn(program.problems.warnings())
@@ -75,8 +71,8 @@ def _outcomes(program: "Program", given: dict[str, int], seed: int) -> "list[Out
         message = f"{program.source.name} type-checks, but has no tests, so nothing was run"
         warn([Diagnostic(message, hint='add one: test "name" { ... assert ...; }', severity="warning")])
         return []
-    outcomes = []
-    for outcome in run_tests(program, given, seed):
+    sizes, outcomes = given.sizes_alone(program, frozenset()), []
+    for outcome in run_tests(program, {**sizes.inline, **sizes.given}, seed):
         warn(outcome.failure)
         outcomes.append(outcome)
     return outcomes

@@ -133,7 +133,7 @@ def _transform(compiler: Expressions, call: s.Call) -> Code:
 
 
 def _coin(compiler: Expressions, odds: s.Expression) -> Code:
-    formula = rational(compiler, odds)
+    formula = _rational(compiler, odds)
 
     def run() -> int:
         if not 0 <= (probability := formula()) <= 1:
@@ -143,26 +143,26 @@ def _coin(compiler: Expressions, odds: s.Expression) -> Code:
     return run
 
 
-def rational(compiler: Expressions, expression: s.Expression) -> Callable[[], Fraction]:
+def _rational(compiler: Expressions, expression: s.Expression) -> Callable[[], Fraction]:
     """A formula that is worked out exactly, and so may hold decimals."""
     match expression:
         case s.Number():
             return lambda: Fraction(expression.value)
         case s.Prefix(operator="-"):
-            operand = rational(compiler, expression.operand)
+            operand = _rational(compiler, expression.operand)
             return lambda: -operand()
         case s.Power():
             base, exponent = (
-                rational(compiler, expression.base),
+                _rational(compiler, expression.base),
                 compiler.plain(expression.exponent, "a power"),
             )
             return lambda: integers.rational("^", base(), Fraction(exponent()), expression.span)
         case s.Chain() if set(expression.operators) <= set("+-*/"):
-            first, *rest = (rational(compiler, operand) for operand in expression.operands)
+            first, *rest = (_rational(compiler, operand) for operand in expression.operands)
             steps = list(zip(expression.operators, rest, expression.spans, strict=True))
             return lambda: reduce(lambda a, by: integers.rational(by[0], a, by[1](), by[2]), steps, first())
         case s.Call() if s.is_builtin(expression, "min", "max"):
-            sides = [rational(compiler, argument) for argument in expression.arguments]
+            sides = [_rational(compiler, argument) for argument in expression.arguments]
             choose = {"min": min, "max": max}[expression.name]
             return lambda: choose(side() for side in sides)
     whole = compiler.plain(expression, "a part of a probability")

@@ -1,6 +1,7 @@
 """Run a program's tests, and say why one failed."""
 
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from typing import NamedTuple
 
 from opcount import limits
@@ -11,6 +12,8 @@ from opcount.execute.model import integers
 from opcount.execute.model.machine import Cause, Machine, Site
 from opcount.execute.model.oracle import Oracle
 from opcount.execute.model.statements import Statements
+
+_Given = Mapping[str, int | Fraction]
 
 
 class Outcome(NamedTuple):
@@ -39,7 +42,7 @@ def obstacles(program: Program) -> list[Diagnostic]:
     return [d._replace(message=f"{program.name} cannot be run: {d.message}") for d in found]
 
 
-def run_tests(program: Program, given: Mapping[str, int] | None = None, seed: int = 0) -> Iterator[Outcome]:
+def run_tests(program: Program, given: _Given | None = None, seed: int = 0) -> Iterator[Outcome]:
     """The outcome of each test, in the order of the file. `given` replaces the defaults of params.
 
     Every test starts from freshly initialised globals, with `Oracle(seed, test.name)` for its randomness.
@@ -60,9 +63,7 @@ def run_tests(program: Program, given: Mapping[str, int] | None = None, seed: in
         yield Outcome(test, tuple(machine.verdicts), failure)
 
 
-def _global(
-    program: Program, machine: Machine, variable: s.Variable, given: Mapping[str, int]
-) -> Callable[[], object]:
+def _global(program: Program, machine: Machine, variable: s.Variable, given: _Given) -> Callable[[], object]:
     declare, cell = Statements(machine, program.usage).action(variable), machine.cell(variable)
     if variable.role != "param":
         return declare
@@ -75,7 +76,11 @@ def _global(
             cell.value = given[variable.name]
         else:
             declare()
-            integers.plain(cell.value, "a param", variable.span)
+        value = integers.plain(cell.value, "a param", variable.span)
+        if value < 0 or value.denominator != 1:
+            hint = "a size is a whole number, from 0 up"
+            raise OpcountError(f"{variable.name} cannot be {value}", variable.span, hint)
+        cell.value = value.numerator
 
     return run
 

@@ -177,9 +177,8 @@ class Statements:
         return run
 
     def _loop_variables(self, loop: s.Loop) -> list[s.Variable]:
-        """The integers that a loop changes, and that its condition or its step names."""
-        named = {node.variable for node in s.walk(loop.condition, loop.step) if isinstance(node, s.Name)}
-        return [v for v in self._usage.changed[loop] if v in named and v.type.is_number]
+        own = self._usage.loop_variables[loop]
+        return [variable for variable in self._usage.changed[loop] if variable in own]
 
     def _switch(self, switch: s.Switch) -> Action:
         compiler, statements = self._expressions, switch.body.statements
