@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from opcount import __version__
+from opcount.cli import filter as classic_filter
 from opcount.cli.options import examples
 from opcount.diagnostics import OpcountError, nearest, printable
 
@@ -88,8 +89,9 @@ def _run(arguments: list[str]) -> int:
     try:
         if "_OPCOUNT_COMPLETE" in os.environ:
             program.main(arguments, "opcount")
-        with program.make_context("opcount", arguments) as context:
-            program.invoke(context)
+        command = classic_filter.command if classic_filter.is_meant(arguments, _command_names()) else program
+        with command.make_context("opcount", arguments) as context:
+            command.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:

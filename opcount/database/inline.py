@@ -42,7 +42,7 @@ def script(inlines: Inlines) -> Script:
     steps = [step for text, start in inlines.texts for step in _steps(text, start)]
     assigned = {name for step in steps for name in syntax.assigned(step.text)}
     private = {
-        name: f"opcount_parameter_{syntax.identifier(name)}"
+        name: private_name(name)
         for name in (*inlines.parameters, *inlines.given)
         if name in inlines.given or syntax.identifier(name) in assigned
     }
@@ -52,6 +52,10 @@ def script(inlines: Inlines) -> Script:
         result.append(with_private_names(step, private))
         result += [given[name] for name in sorted(syntax.assigned(result[-1].text) & given.keys())]
     return Script(result, private)
+
+
+def private_name(parameter: str) -> str:
+    return f"opcount_parameter_{syntax.identifier(parameter)}"
 
 
 def with_private_names(statement: Statement, private: Mapping[str, str]) -> Statement:

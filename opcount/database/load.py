@@ -26,10 +26,15 @@ class Database:
     """Open until `close`, or the end of a `with`. Terms go in and out with GROUP1 and GROUP2."""
 
     def __init__(
-        self, location: Location, inlines: inline.Inlines | None = None, trust: bool = False
+        self,
+        location: Location,
+        inlines: inline.Inlines | None = None,
+        trust: bool = False,
+        statements: Sequence[Statement] | None = None,
     ) -> None:
+        """Pass the `statements` if the files have been read: a pipe cannot be read twice."""
         self.name = location.name
-        self.statements = read_statements(location.read())
+        self.statements = read_statements(location.read()) if statements is None else statements
         self._shapes: dict[str, Value | None] = {}
         self._stated: dict[Term, Price | None] = {}
         self._effects = inline.Effects({}, (), ())
@@ -40,7 +45,8 @@ class Database:
             self.first = self._numbering()
             """The digit of the first source group in the files."""
             self.metadata = read_metadata(self.session, self.internal)
-            self.unit, self._scale = self._unit("Mclk" in free)
+            self.unit, self.scale = self._unit("Mclk" in free)
+            """The base unit, and how many of it make the unit that the files use."""
             if inlines and (inlines.texts or inlines.given):
                 self._effects = inline.run_after_database(self.session, inlines, self.first, self.name)
                 self._shapes.clear()
@@ -143,7 +149,7 @@ class Database:
             if variable in self._effects.added
             else ()
         )
-        return Price(price * self._scale, notes)
+        return Price(price * self.scale, notes)
 
     def _numbering(self) -> int:
         # A shared file may give free bookkeeping to groups that the curve lacks, so that settles nothing.

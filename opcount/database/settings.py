@@ -80,6 +80,8 @@ class _Amount(NamedTuple):
 class PriceSettings:
     """`first` is the scheme's numbering, and `units` has the unit of each database that will be asked."""
 
+    NOTE = "priced by --set"
+
     def __init__(self, settings: Mapping[str, str], first: int = 1, units: Sequence[str] = ()) -> None:
         self._first = first
         self._bare_numbers = _share_one(units)
@@ -103,7 +105,7 @@ class PriceSettings:
     def price(self, term: Term, database: "Database", price_of: Callable[[Term], Price | None]) -> Price:
         setting = self._setting(term)
         assert setting is not None
-        notes = [f"priced by {setting.text}"]
+        notes = [f"{self.NOTE}{setting.text.removeprefix('--set')}"]
 
         def cost(part: Term) -> Fraction:
             price = price_of(part)

@@ -217,6 +217,8 @@ class Session:
             return OpcountError(f"GP from a file may use no default but {allowed}", statement.span)
         if "not a function in function call" in message or "unknown function" in message:
             return self._missing_function(statement)
+        if message.rstrip(": ").endswith("user error"):  # So a classic script marks a call_f with no value.
+            return GPError("GP: this uses a cost that has no value, or calls error()", statement.span)
         if "user error: " in message:
             return GPError(readable(message.partition("user error: ")[2]), statement.span)
         text = readable(re.sub(r"^(eval|call|\S*_\S*): ", "", message.partition("\n")[0]))

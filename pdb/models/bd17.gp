@@ -23,7 +23,7 @@ GROUP2_square = GROUP2_mul + Twist_square;
 \\ One table of every combination of the bases' w-bit digits.
 joint_table(b, n, w, A, D) = (2^(n*w) - n - 1 + (ceil(b / w) - 1) * (1 - 2^(-n*w))) * A + (b - 1) * D;
 
-\\ Pippenger's buckets, with c-bit digits. The Opcount paper has no such method; it changes none of its figures.
+\\ Pippenger's buckets, with c-bit digits. This is our addition, and changes no published figure.
 pippenger(b, n, c, A, D) = ceil(b / c) * (n + 2^c) * A + b * D;
 
 cheapest_powers(b, n, A, D) = {
