@@ -21,7 +21,7 @@ FIXED_TABLE_ELEMENTS = 256
 
 
 class NativeBackend:
-    """The kernels are compiled on first use. By default they are the fastest variant that this processor runs."""
+    """Compiles the kernels on first use: by default, the fastest variant that this processor runs."""
 
     unit = "ns"
 
@@ -83,11 +83,14 @@ class NativeBackend:
 
     def _identity(self) -> Iterator[bytes]:
         """What the C is made from. Hashing this, and not the C, spares deriving a cached curve again."""
-        yield repr((self.curve.family, self.curve.seed, self._variant, list(OPCODES.items()))).encode()
+        yield repr((self.curve.family, self.curve.seed, self._variant, list(OPCODES))).encode()
         package = source.FOLDER.parent
         files = [
             *package.glob("curves/*.py"),
             *package.glob("kernels/*.py"),
             *package.glob("kernels/*/*.[ch]"),
         ]
-        yield from (file.read_bytes() for file in sorted([*files, package / "execute" / "tape.py"]))
+        yield from (
+            file.read_bytes()
+            for file in sorted([*files, *(package / "execute" / name for name in ("tape.py", "opcodes.py"))])
+        )

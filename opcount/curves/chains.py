@@ -5,7 +5,7 @@ are written additively here, for all three groups. Negation is free, so it rides
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Literal, NamedTuple
 
 
@@ -133,10 +133,11 @@ class Chain:
         """Straus's method, on signed sliding windows."""
         digits = [(at, digit, x) for c, x in terms for at, digit in signed_digits(c, window).items()]
         digits.sort(key=lambda entry: -entry[0])
+        odd_multiple = cache(self._odd_multiple)
         position, first, x = digits[0]
-        total = self._odd_multiple(x, first)
+        total = odd_multiple(x, first)
         for at, digit, x in digits[1:]:
-            multiple = self._odd_multiple(x, digit)
+            multiple = odd_multiple(x, digit)
             total, position = self.add(self.double(total, position - at), multiple), at
         return self.double(total, position)
 

@@ -8,7 +8,7 @@ Vector = tuple[int, ...]
 
 
 class Splitting(NamedTuple):
-    """Babai's rounding: s becomes (s, 0, ...) minus the sum of round(s * rounding[j] / 2^shift) * basis[j]."""
+    """Babai's rounding: s becomes (s, 0, ...) - sum of round(s * rounding[j] / 2^shift) * basis[j]."""
 
     basis: list[Vector]
     rounding: Vector

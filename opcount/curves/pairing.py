@@ -56,7 +56,7 @@ def _hard_bn(chain: Chain, f: Value, curve: Curve) -> Value:
 
 
 def _hard_bls(chain: Chain, f: Value, curve: Curve) -> Value:
-    """Hayashida, Hayasaka and Teruya: 3 Phi(p) / r = 3h (Phi(p) - Phi(u)) / (p - u) + 3, for the cofactor h."""
+    """Hayashida, Hayasaka and Teruya: 3 Phi(p) / r = 3h (Phi(p) - Phi(u)) / (p - u) + 3, for cofactor h."""
     gp, u = pari(), curve.seed
     g = f
     if curve.k == 42:

@@ -67,9 +67,13 @@ class Subgroups:
             return cheapest_polynomial([standard.clearing], [curve.seed])
         ideal = gp.idealadd(self._ring, self._annihilator, self._groups.second.order // curve.r)
         size = 2 * self._groups.second.field.degree
-        powers = [gp.nfalgtobasis(self._ring, self._pi**i) for i in range(size)]
-        kernel = gp.matconcat([*powers, ideal]).matkerint()
-        vectors = reduced(gp.matconcat([gp.Col(list(column)[:size]) for column in kernel]))
+        # The lattice is spanned by its polynomials of degree 1 and the multiples of x^2 - t x + p.
+        linear = gp.matconcat(
+            [*(gp.nfalgtobasis(self._ring, self._pi**i) for i in (0, 1)), ideal]
+        ).matkerint()
+        spanning = [[column[0], column[1]] for column in linear]
+        spanning += [[0] * i + [curve.p, -curve.trace, 1] for i in range(size - 2)]
+        vectors = reduced(gp.matconcat([gp.Col(vector, size) for vector in spanning]))
         onto = [vector for vector in vectors if _at(vector, gp.Mod(curve.p, curve.r)) != 0]
         # Without their denominators the coefficients have small digits in base u.
         multipliers = (1, int(gp(FAMILIES[curve.family].p).content().denominator()))

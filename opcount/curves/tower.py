@@ -91,7 +91,7 @@ def _minimal_polynomial(steps: Sequence[Step]) -> Any:
 
 
 def _is_irreducible(p: int, steps: Sequence[Step]) -> bool:
-    """Whether the last step makes a field. Where l divides p - 1, an element is an l-th power if its norm is."""
+    """Whether the last step makes a field. As l divides p - 1, x is an l-th power if its norm is."""
     degree, c0, c1 = steps[-1]
     norm = int(_minimal_polynomial(steps[:-1]).polresultant(c0 + c1 * pari()("'x")))
     return all(pow(norm, (p - 1) // prime, p) > 1 for prime in (2, 3, 7) if degree % prime == 0)

@@ -146,6 +146,10 @@ class Tape:
         """Restart the backend's random generator from a number below 2^32."""
         self._emit("seed", seed)
 
+    def reseed(self, seed: int) -> None:
+        """Change the seed that the tape starts with, so that its next replay draws other values."""
+        self._code[8:12] = _words(seed)
+
     def domain(self, tag: bytes) -> None:
         """Set RFC 9380's domain separation tag for the hashes that finish from here on."""
         if not 0 < len(tag) < 256:

@@ -1,6 +1,7 @@
 """A curve's constants as C macros. Most are initialisers, to which the kernels give a type."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import count
 from math import isqrt
 
@@ -29,6 +30,7 @@ def braces(items: Iterable[object]) -> str:
     return "{" + ", ".join(map(str, items)) + "}"
 
 
+@cache
 def curve_macros(curve: Curve, limb_bits: int) -> Macros:
     return _Header(curve, limb_bits).macros
 

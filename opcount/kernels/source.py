@@ -10,6 +10,7 @@ from math import prod
 from pathlib import Path
 from typing import NamedTuple
 
+from opcount import ops
 from opcount.curves.catalog import Curve
 from opcount.curves.families import FAMILIES
 from opcount.execute import tape
@@ -33,20 +34,30 @@ class Variant(NamedTuple):
 
 def translation_unit(curve: Curve, variant: Variant) -> str:
     """C that defines `play` and needs only `common/host.h`, memcpy and memset."""
-    macros = curve_macros(curve, variant.limb_bits) | _tape_macros()
-    header = "".join(f"#define {name} {value}\n" for name, value in macros.items())
-    return header + "".join([*_fields(curve, variant), *_groups_and_player(curve)])
+    return field_arithmetic(curve, variant) + _defined(_tape_macros()) + "".join(_groups_and_player(curve))
+
+
+def field_arithmetic(curve: Curve, variant: Variant) -> str:
+    """The first part of the unit: the curve's constants, and its fields fr, fp, fp2 and so on."""
+    return _defined(curve_macros(curve, variant.limb_bits)) + "".join(_fields(curve, variant))
+
+
+def _defined(macros: Macros) -> str:
+    return "".join(f"#define {name} {value}\n" for name, value in macros.items())
 
 
 def _tape_macros() -> Macros:
-    counted = dict.fromkeys(CONTROL, False) | {name: bool(opcode.term) for name, opcode in OPCODES.items()}
+    def counting(name: str) -> str:
+        term = OPCODES[name].term if name in OPCODES else ""
+        return "UNCOUNTED" if not term else "SIZED" if ops.operation(term).sizes else "UNSIZED"
+
     return {
         "TAPE_MAGIC": int.from_bytes(tape.MAGIC, "little"),
         "TAPE_VERSION": tape.VERSION,
         "KIND_COUNT": len(KINDS),
         **{f"KIND_{kind}": number for number, kind in enumerate(KINDS)},
         "OPERATIONS": braces(
-            braces([f'"{name}"', f"op_{name}", int(flag)]) for name, flag in counted.items()
+            braces([f'"{name}"', f"op_{name}", counting(name)]) for name in (*CONTROL, *OPCODES)
         ),
     }
 

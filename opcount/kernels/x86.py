@@ -69,7 +69,7 @@ class _Routine:
         return _at("%rdx", self.n)
 
     def settle(self, to: Limbs, value: Limbs, seldom: bool = False) -> None:
-        """to = value mod p, for a value below 2p. Its top limbs decide; where they tie, a rare branch mends it."""
+        """to = value mod p, for a value below 2p. The top limbs decide, and a rare branch mends a tie."""
         if self._top_bits < 16:
             self.emit(f"mov {value[-2]},%rax", f"cmp {self._p[-2]},%rax")
         self.emit(f"mov {value[-1]},%rax", f"{'sbb' if self._top_bits < 16 else 'cmp'} {self._p[-1]},%rax")

@@ -3,15 +3,24 @@
  * It checks that a tape stays inside itself and its slots. That operands fit their operation is the builder's job.
  */
 
+enum { UNCOUNTED, UNSIZED, SIZED };
+
 typedef struct {
     const char *name;
     void (*run)(instruction *);
-    bool counted;
+    int counting;
 } operation;
+
+/* What each of the tape's opcodes does, and how often it has run since the timed part began. */
+static struct {
+    operation is;
+    uint64_t runs;
+} *opcodes;
+static uint32_t opcode_count;
 
 static const uint32_t *next_word;
 
-/* Counters: a small hash table of terms, which is sent and emptied when it fills or the timed part ends. */
+/* Terms with sizes are counted in a small hash table, which is sent when it fills or the timed part ends. */
 typedef struct {
     uint64_t count;
     uint32_t sizes[3], opcode;
@@ -30,7 +39,7 @@ static void send_counters(void) {
     }
 }
 
-INLINE void count_term(uint32_t opcode, const uint32_t *s) {
+static void count_term(uint32_t opcode, const uint32_t *s) {
     for (size_t i = opcode + 7 * s[0] + 19 * s[1] + 29 * s[2];; i++) {
         counter *c = &counters[i % COUNT(counters)];
         if (!c->count) *c = (counter){0, {s[0], s[1], s[2]}, opcode}, counters_used++;
@@ -48,6 +57,7 @@ INLINE void count_term(uint32_t opcode, const uint32_t *s) {
 
 static void op_start(instruction *in) {
     timing = true, timed_label = in->parameter;
+    for (uint32_t i = 0; i < opcode_count; i++) opcodes[i].runs = 0;
     clock_start = host_clock();
 }
 
@@ -56,6 +66,9 @@ static void op_stop(instruction *in) {
     (void)in;
     timing = false;
     send_counters();
+    for (uint32_t i = 0; i < opcode_count; i++)
+        if (opcodes[i].is.counting == UNSIZED && opcodes[i].runs)
+            reply(REPLY_COUNT, i, &(counter){.count = opcodes[i].runs}, offsetof(counter, opcode));
     reply(REPLY_INTERVAL, timed_label, &time, sizeof time);
 }
 
@@ -134,16 +147,18 @@ static const uint32_t *check_list(const uint32_t *word, const uint32_t *end) {
     word = within(word, 3 * (uint64_t)list->run_count, end);
     uint64_t total = 0;
     for (const run *r = list->runs; r < list->runs + list->run_count; total += r++->length)
-        if (list->kind >= KIND_COUNT || r->first + (uint64_t)r->length * MAX(r->period, 1) > banks[list->kind].count)
+        if (list->kind >= KIND_COUNT || !r->period ||
+            r->first + (uint64_t)r->length * r->period > banks[list->kind].count)
             fail("the tape uses slots that it does not have", 0);
     if (list->kind >= KIND_COUNT || total != list->length) fail("the tape is cut short or damaged", 0);
     return word;
 }
 
-static void check_instructions(const uint32_t *word, const uint32_t *end, uint32_t names) {
+static void check_instructions(const uint32_t *word, const uint32_t *end) {
     while (word < end) {
         const uint32_t *rest = within(word, 4, end), *next = within(word, word[1], end);
-        if (word[0] >= names || word[1] < 4 || word[3] > MAX_LISTS) fail("the tape is cut short or damaged", 0);
+        if (word[0] >= opcode_count || word[1] < 4 || word[3] > MAX_LISTS)
+            fail("the tape is cut short or damaged", 0);
         for (uint32_t i = 0; i < word[3]; i++) rest = check_list(rest, next);
         if (rest < next) after_string(rest, next);
         word = next;
@@ -159,15 +174,15 @@ _Noreturn void play(const uint32_t *tape, size_t words) {
         banks[kind].count = tape[3 + kind], banks[kind].slot_size = slot_sizes[kind];
         banks[kind].slots = take(banks[kind].count, slot_sizes[kind]);
     }
-    uint32_t names = next_word[-1];
-    within(next_word, names, end);
-    operation *used = TAKE(operation, names);
-    for (uint32_t i = 0; i < names; i++) {
+    opcode_count = next_word[-1];
+    within(next_word, opcode_count, end);
+    opcodes = take(opcode_count, sizeof *opcodes);
+    for (uint32_t i = 0; i < opcode_count; i++) {
         const uint32_t *name = next_word;
         next_word = after_string(name, end);
-        used[i] = *find_operation(name);
+        opcodes[i].is = *find_operation(name), opcodes[i].runs = 0;
     }
-    check_instructions(next_word, end, names);
+    check_instructions(next_word, end);
     set_domain("OPCOUNT-V01", 11);
 
     size_t floor = memory_used;
@@ -178,11 +193,11 @@ _Noreturn void play(const uint32_t *tape, size_t words) {
         in.parameter = word[2];
         for (uint32_t i = 0; i < word[3]; i++, rest += 3 + 3 * rest[2]) in.lists[i] = (const slot_list *)rest;
         in.data = rest;
-        set_sizes(&in, 0, 0, 0);
         next_word += word[1];
         memory_used = floor;
-        used[word[0]].run(&in);
-        if (timing && used[word[0]].counted) count_term(word[0], in.sizes);
+        opcodes[word[0]].is.run(&in);
+        opcodes[word[0]].runs++;
+        if (opcodes[word[0]].is.counting == SIZED && timing) count_term(word[0], in.sizes);
     }
     reply(REPLY_DONE, 0, tape, 0);
     host_exit();

@@ -27,7 +27,8 @@ static struct {
 static uint32_t current_round;
 
 INLINE byte *run_start(const slot_list *list, const run *r) {
-    size_t first = r->first + (r->period > 1 ? r->length * (current_round % r->period) : 0);
+    uint32_t mask = r->period - 1; /* a period that is a power of two costs what no cycling does */
+    size_t first = r->first + r->length * (r->period & mask ? current_round % r->period : current_round & mask);
     return banks[list->kind].slots + first * banks[list->kind].slot_size;
 }
 

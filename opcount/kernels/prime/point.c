@@ -17,6 +17,7 @@ typedef struct {
 enum {
     GROUP_COST_DOUBLE = 70,
     GROUP_COST_ADD = 115,
+    GROUP_COST_MAP = COORD_DEGREE == 1 ? 10 : 20,
     GROUP_COST_QUEUED = 70,
     GROUP_COST_FLUSH = COORD_DEGREE == 1 ? 500 : COORD_DEGREE == 2 ? 200 : 80,
 };

@@ -38,14 +38,16 @@ typedef struct {
 /* Improve on a plan, with `parts` exponents a base of at most `bits` bits, and of `total` bits together. */
 static void group_consider(group_plan *plan, uint64_t n, unsigned parts, unsigned bits, unsigned total) {
     uint64_t doublings = bits * GROUP_COST_DOUBLE, cost;
+    unsigned digit = GROUP_COST_ADD + GROUP_COST_MAP * (parts - 1) / parts;
     for (unsigned w = 2; w <= 7; w++) {
-        cost = doublings + n * total * GROUP_COST_ADD / (w + 1);
+        cost = doublings + n * total * digit / (w + 1);
         if (w > 2) cost += (n * GROUP_COST_QUEUED * ((1u << (w - 2)) + w - 3)) + (w - 1) * GROUP_COST_FLUSH;
         if (cost < plan->cost) *plan = (group_plan){cost, parts, bits, w, false};
     }
     for (unsigned w = 2; w <= 18 && (uint64_t)1 << w <= 4 * n * parts; w++) {
         uint64_t sums = n * (total / w + parts) + ((uint64_t)(bits / w + 1) << (w - 1));
         cost = doublings + sums * GROUP_COST_QUEUED + bits * GROUP_COST_ADD + 2 * w * GROUP_COST_FLUSH;
+        cost += n * (parts - 1) * GROUP_COST_MAP;
         cost -= MIN(sums / 2, (uint64_t)(bits / w + 1) * (w + 1)) * GROUP_COST_QUEUED; /* what folding skips */
         if (cost < plan->cost) *plan = (group_plan){cost, parts, bits, w, true};
     }
@@ -114,7 +116,7 @@ static void group_powers(group *r, const group_affine *bases, const exponent *ex
 /* With so many bases that buckets beat the tables, the tables are left unused. */
 static void group_fixed_powers(group *r, const group_table *const *tables, const exponent *exponents, size_t n) {
     uint64_t sums = (uint64_t)n * GROUP_PARTS * GROUP_PART_BITS / (FIXED_WINDOW + 1);
-    if (n < 16 || sums * GROUP_COST_ADD < group_choose(n, FR_BITS).cost) {
+    if (n < 16 || sums * (GROUP_COST_ADD + GROUP_COST_MAP / 2) < group_choose(n, FR_BITS).cost) {
         const group_affine **entries = TAKE(const group_affine *, n);
         for (size_t i = 0; i < n; i++) entries[i] = tables[i]->entries;
         exponents = group_split_all(exponents, n);

@@ -7,7 +7,13 @@
 typedef fk target, target_affine;
 
 /* In hundredths of a product. */
-enum { TARGET_COST_DOUBLE = 45, TARGET_COST_ADD = 100, TARGET_COST_QUEUED = 100, TARGET_COST_FLUSH = 0 };
+enum {
+    TARGET_COST_DOUBLE = 45,
+    TARGET_COST_ADD = 100,
+    TARGET_COST_MAP = 15,
+    TARGET_COST_QUEUED = 100,
+    TARGET_COST_FLUSH = 0,
+};
 
 static const uint16_t target_matrices[] = TARGET_ENDOMORPHISM; /* for each power of Frobenius from 1 */
 static target target_generator;                                /* set when the player starts */
