@@ -5,7 +5,9 @@ from typing import Any, TypeVar
 
 import click
 
+from opcount.cli import completion
 from opcount.diagnostics import Diagnostic, printable
+from opcount.files import DEFAULT_PDB
 from opcount.report import FORMATS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -30,14 +32,16 @@ def format_option(*extra: str) -> Callable[[_Command], _Command]:
     )
 
 
-def pdb_option(required: bool = False) -> Callable[[_Command], _Command]:
-    """`--pdb`, passed as the tuple `pdbs`."""
+def pdb_option(required: bool = False, default: str = DEFAULT_PDB) -> Callable[[_Command], _Command]:
+    """`--pdb`, passed as the tuple `pdbs`. A command that requires a database gets `default` if none is named."""
     return click.option(
         "--pdb",
         "pdbs",
         multiple=True,
-        required=required,
+        default=[default] if required else [],
+        show_default=required,
         metavar="PDB",
+        shell_complete=completion.databases,
         help="A database: a bundled name, a glob of them ('bd17/*'), a path, or paths joined by commas that "
         "load as one. Repeatable.",
     )
@@ -55,6 +59,10 @@ def _settings(context: click.Context, parameter: click.Parameter, texts: tuple[s
     return settings
 
 
+scheme_argument = click.argument("scheme", shell_complete=completion.schemes)
+schemes_argument = click.argument(
+    "schemes", metavar="SCHEME...", nargs=-1, required=True, shell_complete=completion.schemes
+)
 set_option = click.option(
     "--set",
     "settings",
@@ -68,6 +76,7 @@ function_option = click.option(
     "functions",
     multiple=True,
     metavar="NAME",
+    shell_complete=completion.functions,
     help="A function to report, in place of all those of the scheme's own file. Repeatable.",
 )
 strict_option = click.option("--strict", is_flag=True, help="Make errors of a classic scheme's loose habits.")

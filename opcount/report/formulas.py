@@ -18,9 +18,7 @@ def count_report(
     """Making points affine is listed only with `everything`."""
     functions, lines = {}, []
     for counted in rows:
-        name, formula = counted.function.name, counted.formula
-        if not everything:
-            formula = formula.mapped(lambda term: None if term.name.endswith("_normalize") else term)
+        name, formula = counted.function.name, _listed(counted.formula, everything)
         functions[name] = _document(formula, program.first) | {
             "one_time": _document(counted.one_time, program.first)["terms"],
             "notes": counted.notes,
@@ -38,6 +36,29 @@ def count_report(
             )
     table = Table(program.name, ["function", "count", "term"], lines, left_out_notes(left_out))
     return Report({"functions": functions}, [table])
+
+
+def count_records(program: Program, rows: Sequence[Counted], everything: bool) -> list[dict[str, Any]]:
+    """A row for each function and term, for scripts and for Python."""
+    return [
+        {
+            "scheme": program.name,
+            "function": counted.function.name,
+            "term": item_text(item, program.first),
+            "count": _json(count),
+            "once": once,
+            "notes": list(counted.notes),
+        }
+        for counted in rows
+        for once, formula in ((False, _listed(counted.formula, everything)), (True, counted.one_time))
+        for item, count in _ordered(formula)
+    ]
+
+
+def _listed(formula: Formula, everything: bool) -> Formula:
+    if everything:
+        return formula
+    return formula.mapped(lambda term: None if term.name.endswith("_normalize") else term)
 
 
 def left_out_notes(left_out: Sequence[LeftOut]) -> list[str]:

@@ -7,7 +7,7 @@ from opcount.report.layout import GAP, Layout, lay_out
 from opcount.report.model import Report
 
 _LONG_TEXT = 45
-_FIGURE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:e(-?\d+))?( .*)?")
+_FIGURE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:e(-?\d+))?( .*|%)?")
 _MICROSECONDS = re.compile(r"(?<=\()us(?=\)$)|(?<=^ )us$")
 
 _LOWER_GREEK = (

@@ -4,6 +4,7 @@ Figures in one base unit share one multiple of it, so that they compare at a gla
 far apart. A unit stands once where it can: in the title, else in a heading, else beside each figure.
 """
 
+import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from opcount.units import UNITS, UNKNOWN
 
 GAP = "-"
 _WIDEST_RATIO = 10**5
+_PERCENTAGE = re.compile(r"[-+]?\d+(\.\d+)?%")
 
 
 class Layout(NamedTuple):
@@ -47,7 +49,7 @@ def lay_out(table: Table) -> Layout:
     return Layout(
         _line(title),
         list(map(_line, headings)),
-        [any(isinstance(cell, Number | int) for cell in column) for column in columns],
+        [any(map(_is_figure, column)) for column in columns],
         [[_text(cell, bool(unit)) for cell, unit in zip(row, shared, strict=True)] for row in grid],
         [sorted({numbers[note] for note in row.notes if note in numbers}) for row in table.rows],
         list(map(_line, footnotes)),
@@ -65,6 +67,10 @@ def significant(value: Fraction | float, digits: int = 4) -> str:
     if not -5 <= exponent < max(6, digits):
         return f"{rounded.scaleb(-exponent):.{digits - 1}f}e{exponent}"
     return str(round(exact)) if exponent >= digits else f"{rounded:.{digits - 1 - exponent}f}"
+
+
+def _is_figure(cell: Cell) -> bool:
+    return bool(_PERCENTAGE.fullmatch(cell)) if isinstance(cell, str) else cell is not None
 
 
 def _rescaled(grid: list[list[Cell]]) -> list[list[Cell]]:

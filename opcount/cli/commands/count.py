@@ -3,7 +3,6 @@
 import click
 
 from opcount.cli import options
-from opcount.diagnostics import OpcountError
 from opcount.report import show
 
 
@@ -11,7 +10,7 @@ from opcount.report import show
     "count",
     epilog=options.examples("opcount count linear", "opcount count ahnop --function Verify --set n=100"),
 )
-@click.argument("scheme")
+@options.scheme_argument
 @options.function_option
 @options.set_option
 @click.option("--all", "everything", is_flag=True, help="List the normalizing of points as well.")
@@ -31,22 +30,19 @@ def command(
 
     SCHEME is a path, a bundled name, or - for standard input.
     """
-    from opcount.counting import Counter, count_rows
     from opcount.csdl.program import load
-    from opcount.estimating import selection
     from opcount.report.formulas import count_report, left_out_notes
-    from opcount.settings import Settings
+    from opcount.symbolic import count_scheme, size_settings
 
     program = load(scheme, strict)
-    given = Settings(settings, [program])
-    [selected] = selection([program], functions)
-    if given.prices:
-        raise OpcountError(
-            f"count takes no price, such as {next(iter(given.prices))}", hint="use opcount estimate"
-        )
-    params = {variable.name for variable in program.globals if variable.role == "param"}
-    counter = Counter(program, given.sizes_alone(program, params, trust))
-    rows, left_out = count_rows(counter, selected, named=bool(functions), concrete=False)
+    if output_format == "gp":
+        from opcount.classic import gp_text
+
+        text = gp_text(program, size_settings(program, settings), functions, trust)
+        options.warn(program.problems.warnings())
+        print(text, end="")
+        return
+    rows, left_out = count_scheme(program, functions, settings, trust)
     options.warn(program.problems.warnings())
     if output_format == "json":
         options.warn(f"note: {note}" for note in left_out_notes(left_out))

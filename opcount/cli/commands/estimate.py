@@ -13,7 +13,7 @@ from opcount.report import show
         "opcount estimate my.csdl --pdb 'bd17/*' --set n=2^10 --function Verify",
     ),
 )
-@click.argument("schemes", metavar="SCHEME...", nargs=-1, required=True)
+@options.schemes_argument
 @options.pdb_option(required=True)
 @options.function_option
 @options.set_option

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import click
 
+from opcount.cli import completion
 from opcount.cli.options import examples, format_option, trust_option
 from opcount.diagnostics import OpcountError, printable
 from opcount.report import Report, Row, Table, show
@@ -38,7 +39,7 @@ def list_(output_format: str) -> None:
 @command.command(
     "show", epilog=examples("opcount pdb show bd17/kss16-128", "opcount pdb show curve.pdb,common.pdb")
 )
-@click.argument("pdb")
+@click.argument("pdb", shell_complete=completion.databases)
 @format_option()
 @trust_option
 def show_(pdb: str, output_format: str, trust: bool) -> None:
@@ -58,7 +59,7 @@ def show_(pdb: str, output_format: str, trust: bool) -> None:
 @command.command(
     "check", epilog=examples("opcount pdb check my.pdb", "opcount pdb check curve.pdb,common.pdb")
 )
-@click.argument("pdbs", metavar="PDB...", nargs=-1, required=True)
+@click.argument("pdbs", metavar="PDB...", nargs=-1, required=True, shell_complete=completion.databases)
 @format_option()
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @trust_option

@@ -1,0 +1,1 @@
+"""CMD scripts: steps that run commands, and tables made from their rows."""
