@@ -8,6 +8,8 @@ from pathlib import Path
 from opcount.diagnostics import OpcountError, Source, Span
 
 MAX_FILE_BYTES = 8 * 2**20
+DEFAULT_PDB = "x86/bls12-381"
+"""The bundled database that gives the prices when no other is named."""
 
 # The UTF-32 marks come first: the little-endian one begins with UTF-16's.
 _MARKS = (

@@ -33,7 +33,7 @@ def format_option(*extra: str) -> Callable[[_Command], _Command]:
 
 
 def pdb_option(required: bool = False, default: str = DEFAULT_PDB) -> Callable[[_Command], _Command]:
-    """`--pdb`, passed as the tuple `pdbs`. A command that requires a database gets `default` if none is named."""
+    """`--pdb`, passed as the tuple `pdbs`. Where one is required, `default` stands in for none."""
     return click.option(
         "--pdb",
         "pdbs",

@@ -1,0 +1,92 @@
+"""The metadata of a measured database. It describes the machine, and never names it or its user."""
+
+import datetime
+import platform
+import re
+import statistics
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+
+from opcount import __version__
+from opcount.backends.protocol import Backend
+from opcount.bench.prices import Figures, by_name, measured_ranges
+from opcount.bench.probes import STRING_BYTES
+from opcount.curves import Curve
+from opcount.database import Metadata
+from opcount.ops import Term
+
+
+def metadata(backend: Backend, curve: Curve, figures: Figures) -> Metadata:
+    said = {key: str(value) for key, value in backend.describe().items()}
+    sizes = _element_bytes(curve)
+    arithmetic = f", with {said['arithmetic']} arithmetic" if "arithmetic" in said else ""
+    table_elements = int(said.get("fixed_table_elements", 0))
+    return Metadata(
+        curve=curve.name.upper() if ":" not in curve.name else curve.name,
+        kind="measured",
+        unit=backend.unit,
+        source=f"opcount bench {__version__}{arithmetic}",
+        security=Fraction(curve.security) if curve.security else None,
+        security_source=curve.source,
+        field_bits=curve.p.bit_length(),
+        order_bits=Fraction(curve.r.bit_length()),
+        embedding_degree=curve.k,
+        element_bytes=sizes,
+        library=said.get("library"),
+        library_version=said.get("version"),
+        compiler=said.get("compiler"),
+        compiler_flags=said.get("flags"),
+        platform=said.get("platform") or f"{processor()}, {platform.machine()}, {platform.system()}",
+        threads=int(said.get("threads", 1)),
+        date=datetime.datetime.now(datetime.timezone.utc).date().isoformat(),
+        spread={
+            name: Fraction(f"{statistics.median(figure.spread for figure in own.values()):.3f}")
+            for name, own in by_name(figures).items()
+        },
+        measured=measured_ranges(figures, curve.r.bit_length()),
+        fixed_base_bytes=table_elements * sizes["GROUP1"][1],
+        caveats=_caveats(backend.unit, curve, figures, table_elements),
+    )
+
+
+def processor() -> str:
+    """The processor's model, as far as the system tells."""
+    try:
+        if platform.system() == "Darwin":
+            command = ["sysctl", "-n", "machdep.cpu.brand_string"]
+            return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+        first = Path("/proc/cpuinfo").read_text(errors="replace").partition("\n\n")[0]
+    except (OSError, subprocess.SubprocessError):
+        first = ""
+    fields = dict(re.findall(r"^(\S[^:\n]*?)\s*:[ \t]*(.*)$", first, re.MULTILINE))
+    # A virtual machine often hides the model's name, but not its numbers.
+    details = [f"{key} {fields[key]}" for key in ("cpu family", "model", "CPU part") if key in fields]
+    details += ["virtual"] * ("hypervisor" in fields.get("flags", "").split())
+    name = " ".join(fields.get("model name", "unknown processor").split())
+    return f"{name} ({', '.join(details)})".replace("cpu ", "") if details else name
+
+
+def _element_bytes(curve: Curve) -> dict[str, tuple[int, int]]:
+    coefficient = (curve.p.bit_length() + 7) // 8
+    coefficients = {"GROUP1": 2, "GROUP2": 2 * curve.k // curve.twist_degree, "TARGET": curve.k}
+    return {
+        kind: (size, coefficients[kind] * coefficient if kind in coefficients else size)
+        for kind, size in curve.element_bytes.items()
+    }
+
+
+def _caveats(unit: str, curve: Curve, figures: Figures, table_elements: int) -> tuple[str, ...]:
+    caveats = ["The kernels are variable-time: code that protects secrets is slower."]
+    if idle := figures.get(Term("INTEGER_logical_and")):
+        caveats.append(
+            f"Each price includes about {idle.time:.0f} {unit} for fetching the operation from a tape."
+        )
+    if table_elements:
+        caveats.append(
+            f"A fixed base has a table of {table_elements} elements; fixed_base_bytes is for GROUP1."
+        )
+    caveats.append(f"BYTES_random, BYTES_xor and BYTES_eq are for strings of {STRING_BYTES} bytes.")
+    if curve.two_adicity < 30:
+        caveats.append(f"No transform on this curve is longer than 2^{curve.two_adicity}.")
+    return tuple(caveats)

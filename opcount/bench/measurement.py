@@ -1,0 +1,96 @@
+"""One run of the benchmark, from a backend to the text of a database and what must be said about it."""
+
+import statistics
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from opcount.backends.protocol import Backend, Interval
+from opcount.bench import facts, grid
+from opcount.bench.prices import Figures, prices_text
+from opcount.bench.rounds import Progress, time_series
+from opcount.curves import Curve
+from opcount.database import Database, Location, Metadata
+from opcount.execute.tape import Tape
+from opcount.ops import Term
+
+QUICK_SECONDS = 15.0
+FULL_SECONDS = 60.0
+
+_LARGE_SPREAD = 0.05
+_LARGE_ERROR = 0.10
+_ADVICE = "close other programs, and measure again"
+
+
+class Measurement(NamedTuple):
+    text: str
+    """The database, as one file."""
+    warnings: list[str]
+    beside: list[list[Interval]]
+    """For each tape that ran beside the probes, its intervals in all rounds, less the cost of the clock."""
+
+    @contextmanager
+    def location(self, name: str = "measured") -> Iterator[Location]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "measured.pdb")
+            path.write_text(self.text, encoding="utf-8")
+            yield Location(name, (path,))
+
+    @contextmanager
+    def database(self, name: str = "measured") -> Iterator[Database]:
+        with self.location(name) as location, Database(location, trust=True) as database:
+            yield database
+
+
+def measure(
+    backend: Backend,
+    curve: Curve,
+    seconds: float = FULL_SECONDS,
+    terms: Iterable[Term] | None = None,
+    beside: Sequence[Tape] = (),
+    progress: Progress | None = None,
+) -> Measurement:
+    """Price every operation that the backend has, or only what `terms` need, in about so many seconds.
+
+    Each tape of `beside` is replayed once a round, so that it meets the same noise as the prices do.
+    """
+    series = grid.series(curve, backend.operations, terms)
+    timings = time_series(backend, series, seconds, terms is None, beside, progress or (lambda *_: None))
+    metadata, prices = facts.metadata(backend, curve, timings.fitted), prices_text(timings.fitted)
+    warnings = list(_noise(timings.fitted))
+    remarks = ["Only the terms and sizes of particular schemes were measured."] * (terms is not None)
+    if timings.trials:
+        errors = _errors(Measurement(_text(metadata, prices), [], []), timings.trials)
+        worst = max(errors, key=errors.__getitem__)
+        remarks.append(
+            f"On {len(errors)} other sizes and mixes the error was {statistics.median(errors.values()):.1%} "
+            f"in the median and {errors[worst]:.1%} at worst, for {worst}."
+        )
+        if errors[worst] > _LARGE_ERROR:
+            warnings.append(f"the price of {worst} is {errors[worst]:.0%} away from its measured time")
+    remarks += [f"{warning[0].upper()}{warning[1:]}." for warning in _noise(timings.fitted)]
+    metadata = metadata._replace(caveats=(*metadata.caveats, *remarks))
+    warnings = [f"warning: {warning}; {_ADVICE}" for warning in warnings]
+    return Measurement(_text(metadata, prices), warnings, timings.beside)
+
+
+def _text(metadata: Metadata, prices: str) -> str:
+    heading = f"\\\\ {metadata.curve}: prices in {metadata.unit}, written by `opcount bench`.\n"
+    return f"{heading}\n{metadata.as_gp()}\n{prices}"
+
+
+def _errors(measurement: Measurement, trials: Figures) -> dict[Term, float]:
+    with measurement.database() as database:
+        prices = database.stated(trials).items()
+    return {term: abs(float(price.value) / trials[term].time - 1) for term, price in prices if price}
+
+
+def _noise(figures: Figures) -> Iterator[str]:
+    noisy = [term for term, figure in figures.items() if figure.spread > 2 * _LARGE_SPREAD]
+    usual = statistics.median(figure.spread for figure in figures.values()) if figures else 0
+    if usual > _LARGE_SPREAD:
+        yield f"the machine was noisy: the median spread is {usual:.1%}"
+    elif len(noisy) > len(figures) / 10:
+        yield f"the machine was noisy: {len(noisy)} figures have a spread above {2 * _LARGE_SPREAD:.0%}"

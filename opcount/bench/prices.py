@@ -1,0 +1,130 @@
+"""Write measured figures as a database's prices: numbers, fitted lines, and tables that `models.gp` reads."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from opcount import ops
+from opcount.bench.grid import size_of
+from opcount.bench.summary import Figure, line, rising
+from opcount.execute.opcodes import GROUPS
+from opcount.ops import Term
+
+Figures = Mapping[Term, Figure]
+
+_HEADINGS = {
+    "pairing": "Pairings",
+    "GROUP1": "The first source group",
+    "GROUP2": "The second source group",
+    "TARGET": "The target group",
+    "INTEGER": "Scalars",
+    "BYTES": "Strings",
+}
+
+
+def by_name(figures: Figures) -> dict[str, dict[Term, Figure]]:
+    """Each operation's figures, in the order of their sizes."""
+    found: dict[str, dict[Term, Figure]] = defaultdict(dict)
+    for term in sorted(figures, key=lambda term: (size_of(term), term.sizes)):
+        found[term.name][term] = figures[term]
+    return {name: found[name] for name in ops.BY_NAME if name in found}
+
+
+def prices_text(figures: Figures) -> str:
+    named = by_name(figures)
+    parts = []
+    for owner, heading in _HEADINGS.items():
+        own = sorted((name for name in named if ops.owner(name) == owner), key=lambda name: _rank(name))
+        if own:
+            lines = [text for name in own for text in _price(name, named[name])]
+            parts.append("\n".join([f"\\\\ ---- {heading}", "", *lines, ""]))
+    models = Path(__file__).with_name("models.gp").read_text(encoding="utf-8")
+    return "\n".join([*parts, "\\\\ ---- From tables to prices", "", models])
+
+
+def measured_ranges(figures: Figures, order_bits: int) -> dict[tuple[str, str], tuple[int, int]]:
+    """For `Metadata.measured`. Plain factors have no range: each costs one product."""
+    ranges = {}
+    for name, own in by_name(figures).items():
+        for size in ops.BY_NAME[name].sizes:
+            if size == "b":
+                ranges[name, size] = (min(term.sizes[0] for term in own), order_bits)
+            elif size == "v":
+                ranges[name, size] = ranges[f"{ops.owner(name)}_batch", "n"]
+            elif (name, size) == ("pairing_prepared", "n"):
+                ranges[name, size] = ranges["pairing_batch", "n"]
+            elif size != "m":
+                ranges[name, size] = (min(map(size_of, own)), max(map(size_of, own)))
+    return ranges
+
+
+def _rank(name: str) -> int:
+    """Numbers come first, then lines, then tables."""
+    row = ops.BY_NAME[name]
+    return bool(row.sizes) + (len(row.sizes) > 1 or row.verb == "ntt")
+
+
+def _price(name: str, own: Figures) -> Iterator[str]:
+    owner, row = ops.owner(name), ops.BY_NAME[name]
+    head = f"{name}({', '.join(row.sizes)}) ="
+    powers, product = f"{owner}_powers", f"{owner}_mul"
+    if not row.sizes:
+        yield f"{name} = {_number(own[Term(name)].time)};"
+    elif name == "pairing_prepared":
+        yield _remark(own, "k")
+        yield f"{head} if(k, {_line(own, 'k')} - pairing_batch(k), 0) + pairing_batch(n);"
+    elif row.verb == "ntt":
+        yield from _table("Transforms", "[n, time]", own)
+        yield f"{head} Transform(Transforms, n);"
+    elif owner not in GROUPS or row.verb == "normalize":
+        (size,) = row.sizes
+        yield _remark(own, size)
+        yield f"{head} if({size}, {_line(own, size)}, 0);"
+    elif row.verb == "batch":
+        yield from _table(powers, "[n, time] for a product of n powers", own)
+        yield f"{head} Powers({powers}, n) + m * {product};"
+    elif row.verb == "bitexp":
+        widths = sorted({term.sizes[0] for term in own})
+        yield from _table(f"{owner}_short", "[n, and a time for each width] for short exponents", own)
+        yield f"{owner}_widths = {widths};"
+        yield f"{head} Short_powers({powers}, {owner}_short, {owner}_widths, b, n) + m * {product};"
+    else:
+        yield from _table(f"{owner}_tabled", "[f, time] for a product of powers of f fixed bases", own)
+        yield f"{head} Fixed_powers({powers}, {owner}_tabled, f) + {owner}_batch(v, m + (f && v));"
+
+
+def _line(own: Figures, size: str) -> str:
+    start, slope = line({size_of(term): figure for term, figure in own.items()})
+    return f"{_number(start)} + {_number(slope)} * {size}"
+
+
+def _remark(own: Figures, size: str) -> str:
+    times = {size_of(term): figure for term, figure in own.items()}
+    start, slope = line(times)
+    worst = max((abs((start + slope * n) / f.time - 1) for n, f in times.items() if f.time), default=0)
+    return f"\\\\ Within {worst:.1%} of {len(times)} times, for {size} from {min(times)} to {max(times)}."
+
+
+def _table(variable: str, legend: str, own: Figures) -> Iterator[str]:
+    rows: dict[int, list[Figure]] = defaultdict(list)
+    for term, figure in own.items():
+        rows[size_of(term)].append(figure)
+    across = [rising([figure.time for figure in row]) for row in rows.values()]
+    columns: list[Sequence[float]] = [list(rows), *(rising(column) for column in zip(*across, strict=True))]
+    texts = [[str(n) for n in rows], *([_number(time) for time in column] for column in columns[1:])]
+    padded = [[text.rjust(max(map(len, column))) for text in column] for column in texts]
+    yield from (
+        "",
+        f"\\\\ {legend}, with {'the largest' if len(columns) > 2 else 'its'} spread.",
+        f"{variable} = {{[",
+    )
+    for index, (cells, row) in enumerate(zip(zip(*padded, strict=True), rows.values(), strict=True), 1):
+        comma = "," if index < len(rows) else " "
+        yield f"  [{', '.join(cells)}]{comma} \\\\ {max(figure.spread for figure in row):.1%}"
+    yield "]};"
+
+
+def _number(value: float) -> str:
+    """Four significant digits, which is more than any measurement has."""
+    rounded = float(f"{value:.4g}")
+    return str(int(rounded)) if rounded == int(rounded) else f"{rounded:f}".rstrip("0")

@@ -1,0 +1,149 @@
+"""Write the tape of one round: fresh inputs, and then each term timed on its own.
+
+Operands follow from the shapes in `opcodes.py`, so an operation that is added there is timed too.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from opcount import ops
+from opcount.execute.opcodes import GROUPS, OPCODES
+from opcount.execute.tape import Slots, Tape
+from opcount.ops import Term
+
+CLOCK = "clock"
+"""The label of an empty timed part, which shows what reading the clock costs."""
+
+STRING_BYTES = 32
+"""The length of the strings of operations whose term has no size."""
+
+_UNROLLED = 16
+_UNROLL_FROM = 512
+"""An operation that runs this often is written out, so that the player's loop is no part of its price."""
+
+# How many inputs take turns. Scalars steer variable-time code, so the branch predictor must not learn them.
+# A table or a prepared point is there to be used again.
+_TURNS = {"INTEGER": 2048, "HASH": 512, "BYTES": 1024, "BOOL": 1} | dict.fromkeys(GROUPS, 64)
+_TURNS |= {f"{group}_ENCODED": 16 for group in GROUPS}
+
+
+class Probe(NamedTuple):
+    term: Term
+    times: int
+    """How often the operation runs in one timed part."""
+    passes: int
+    """How many timed parts."""
+
+
+class _Pool(NamedTuple):
+    kind: str
+    bits: int = 0
+
+
+class _Need(NamedTuple):
+    """An operand: `width` slots at a time, from a stretch of a pool."""
+
+    pool: _Pool
+    start: int
+    stretch: int
+    width: int
+
+
+def round_tape(probes: Sequence[Probe], seed: int) -> Tape:
+    """Each probe's intervals have its term as their label. Probes with equally many passes take turns."""
+    tape = Tape(seed)
+    needs = {probe.term: list(_needs(probe.term)) for probe in probes}
+    pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
+    with tape.repeat(9), tape.timed(CLOCK):
+        pass
+    for passes, alike in groupby(sorted(probes, key=lambda p: -p.passes), key=lambda p: p.passes):
+        with tape.repeat(passes):
+            for term, times, _ in alike:
+                stretches = [
+                    (pools[n.pool][n.start : n.start + n.stretch] if n.width else Slots(n.pool.kind), n.width)
+                    for n in needs[term]
+                ]
+                with tape.timed(str(term)):
+                    _run(tape, term, times, stretches)
+    return tape
+
+
+def _run(tape: Tape, term: Term, times: int, stretches: list[tuple[Slots, int]]) -> None:
+    lengths, name = _lengths(term), OPCODES[term.name].parameter
+    parameter = {name: lengths[name]} if name in lengths else {}
+    copies = _UNROLLED if times >= _UNROLL_FROM else 1
+    with tape.repeat(times // copies):
+        for copy in range(copies):
+            if copies > 1 and not term.name.endswith(("_div", "_pow", "_normalize")):
+                operands = [
+                    slots[copy * width % (len(slots) - width + 1) :][:width] for slots, width in stretches
+                ]
+            else:
+                operands = [slots.cycle(width) for slots, width in stretches]
+            tape.apply(term.name, *operands, **parameter)
+
+
+def _lengths(term: Term) -> dict[str, int]:
+    """The term's sizes under the names that its shape gives them."""
+    sizes = dict(zip(ops.BY_NAME[term.name].sizes, term.sizes, strict=True))
+    if ops.owner(term.name) == "BYTES":
+        sizes = dict.fromkeys(("n", "length"), sizes.get("length", STRING_BYTES))
+    if "k" in sizes:
+        sizes["v"] = sizes["n"] - sizes["k"]
+    if "b" in sizes:
+        sizes["bits"] = sizes["b"]
+    return {"": 1} | sizes
+
+
+def _needs(term: Term) -> Iterator[_Need]:
+    lengths = _lengths(term)
+    taken: Counter[str] = Counter()
+    for kind, length, _ in OPCODES[term.name].operands:
+        width = lengths[length]
+        pool = _Pool(kind, lengths.get("bits", 0) if kind == "INTEGER" else 0)
+        yield _Need(pool, taken[kind], max(width, _TURNS.get(kind, 0)), width)
+        # Two operands differ, or a product would be a square. A comparison does its whole work on equal ones.
+        taken[kind] += 0 if term.name.endswith("_eq") else width
+
+
+def _fill(tape: Tape, needs: list[_Need]) -> dict[_Pool, Slots]:
+    sizes: Counter[_Pool] = Counter()
+    for pool, start, stretch, width in needs:
+        if width:
+            sizes[pool] = max(sizes[pool], start + stretch)
+    for pool, size in list(sizes.items()):
+        if source := _source(pool.kind):
+            sizes[source] = max(sizes[source], size)
+    pools: dict[_Pool, Slots] = {}
+    for pool, size in sorted(sizes.items(), key=lambda item: _source(item[0].kind) is not None):
+        source = _source(pool.kind)
+        pools[pool] = _made(tape, pool, size, pools[source] if source else None)
+    return pools
+
+
+def _source(kind: str) -> _Pool | None:
+    """The pool from which slots of this kind are made, if any."""
+    group = "GROUP2" if kind == "PREPARED" else kind.partition("_")[0]
+    return _Pool(group) if group != kind else None
+
+
+def _made(tape: Tape, pool: _Pool, size: int, elements: Slots | None) -> Slots:
+    if elements is not None:
+        verb = {"PREPARED": "prepare", "TABLE": "table", "ENCODED": "compress"}[pool.kind.rpartition("_")[2]]
+        return tape.each(size, f"{elements.kind}_{verb}", elements.cycle())
+    match pool.kind:
+        case "INTEGER":
+            return tape.each(size, "INTEGER_random", bits=pool.bits)
+        case "BYTES":
+            return tape.apply("BYTES_random", length=size)
+        case "BOOL":
+            return Slots.join("BOOL", (tape.truth(True) for _ in range(size)))
+        case "HASH":
+            hashes = tape.each(size, "HASH_begin")
+            messages = tape.apply("BYTES_random", length=size * STRING_BYTES)
+            with tape.repeat(size):
+                tape.apply("BYTES_hash", hashes.cycle(), messages.cycle(STRING_BYTES))
+            return hashes
+    return tape.apply(f"{pool.kind}_sample", length=size)

@@ -1,0 +1,197 @@
+"""Spend a given time on the terms of a grid, so that a busy machine harms them little, and all alike.
+
+A survey climbs every series for as long as the time allows. Then come many short rounds, each a new process
+with new inputs and the terms in a new order. A term's samples are spread over the whole run.
+"""
+
+import math
+import random
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from opcount.backends.protocol import Backend, Interval
+from opcount.bench import grid
+from opcount.bench.probes import CLOCK, Probe, round_tape
+from opcount.bench.summary import Figure, typical
+from opcount.execute.tape import Tape
+from opcount.ops import Term
+
+Progress = Callable[[float, str], None]
+"""Takes the fraction that is done, and what is under way."""
+
+# Times are in the backend's unit, of which a second is taken to have 10^9.
+_SECOND = 10**9
+_SAMPLE = 250_000
+"""A brief operation is repeated until a sample lasts this long."""
+_COLD_START = 5_000_000
+"""A sample this long owes nothing to being the first in its process."""
+_BRIEFEST = 20
+
+_LEAST_SAMPLES = 3
+_ROUNDS = (5, 40)
+_MOST_PASSES = 4
+_CLIMBING_SHARE = 0.6
+"""The part of the time that may go to reaching large sizes; the rest makes the small ones precise."""
+_OVERHEAD_SHARE = 0.2
+"""The part that may go to starting rounds and making their inputs."""
+
+
+class Timings(NamedTuple):
+    fitted: dict[Term, Figure]
+    trials: dict[Term, Figure]
+    beside: list[list[Interval]]
+
+
+def time_series(
+    backend: Backend,
+    all_series: Sequence[grid.Series],
+    seconds: float,
+    with_trials: bool,
+    beside: Sequence[Tape],
+    progress: Progress,
+) -> Timings:
+    timer = _Timer(backend, seconds * _SECOND)
+    progress(0, "choosing sizes")
+    reached = timer.climb(all_series, progress)
+    fitted = list(timer.cost)
+    trials = grid.trials(reached) if with_trials else []
+    timer.survey(trials)
+
+    started = time.perf_counter()
+    for tape in beside:
+        backend.replay(tape)
+    beside_seconds = time.perf_counter() - started
+    affordable = seconds / max(timer.overhead / _OVERHEAD_SHARE, beside_seconds, 1e-9)
+    rounds = int(min(max(affordable, _ROUNDS[0]), _ROUNDS[1]))
+
+    intervals: list[list[Interval]] = [[] for _ in beside]
+    done = min(timer.spent / timer.budget, 0.3)
+    for index, passes in enumerate(timer.schedule(rounds)):
+        progress(done + (1 - done) * index / rounds, f"round {index + 1} of {rounds}")
+        timer.sample(passes)
+        for tape, found in zip(beside, intervals, strict=True):
+            tape.reseed(index)
+            found += (i._replace(time=max(i.time - timer.clock, 0)) for i in backend.replay(tape).intervals)
+    progress(1, "done")
+    return Timings(timer.figures(fitted), timer.figures(trials), intervals)
+
+
+class _Timer:
+    def __init__(self, backend: Backend, budget: float) -> None:
+        self.budget = budget
+        self.spent = 0.0
+        self.cost: dict[Term, float] = {}
+        """The best guess so far at each term's time."""
+        self.clock = 0
+        """What an empty timed part reads."""
+        self.overhead = 0.0
+        """The seconds that a round of small sizes takes outside its timed parts."""
+        self._backend = backend
+        self._samples: dict[Term, list[float]] = defaultdict(list)
+        self._random = random.Random(0)
+
+    def climb(self, all_series: Sequence[grid.Series], progress: Progress) -> dict[str, int]:
+        """Time the sizes that the budget allows, the cheapest first. Gives the largest of each series."""
+        reached = {s.name: max(n for n in s.steps if n <= s.always) for s in all_series}
+        self.overhead = self.survey(
+            [term for s in all_series for n, terms in s.steps.items() if n <= s.always for term in terms]
+        )
+        for limit in (self.budget / 8 / 4**k for k in reversed(range(6))):
+            progress(min(self.spent / self.budget, 0.3), "choosing sizes")
+            steps = []
+            for s in all_series:
+                # No operation grows much faster than its size, and most grow more slowly.
+                each = sum(map(self._once, s.steps[reached[s.name]])) / reached[s.name]
+                steps += [(each * n / s.share, n, s) for n in s.steps if n > reached[s.name]]
+            left = self.budget * _CLIMBING_SHARE / _LEAST_SAMPLES - sum(map(self._price, self.cost))
+            terms = []
+            for rank, n, s in sorted(steps, key=lambda step: step[:2]):
+                if rank <= limit and rank * s.share <= left:
+                    left -= rank * s.share
+                    reached[s.name] = n
+                    terms += s.steps[n]
+            self.survey(terms)
+        return reached
+
+    def survey(self, terms: Sequence[Term]) -> float:
+        """Time each term once. Gives the seconds that passed outside the timed parts."""
+        if not terms:
+            return 0.0
+        started = time.perf_counter()
+        times = self._replay([Probe(term, 1, 1) for term in terms])
+        for term, (first,) in times.items():
+            self.cost[term] = max(first, _BRIEFEST)
+            if first >= _COLD_START:
+                self._samples[term].append(first)
+        elapsed = time.perf_counter() - started
+        # A brief operation's first run is mostly cache misses, so its cost needs a second look.
+        if brief := [Probe(term, 4, 2) for term in terms if self.cost[term] < _SAMPLE / 4]:
+            self.cost |= {term: max(min(found), _BRIEFEST) for term, found in self._replay(brief).items()}
+        return max(elapsed - sum(found[0] for found in times.values()) / _SECOND, 0.0)
+
+    def schedule(self, rounds: int) -> list[dict[Term, int]]:
+        """For each round, the terms that it times and how often."""
+        left = self.budget - self.spent - rounds * self.overhead * _SECOND
+
+        def wanted(allowance: float) -> dict[Term, int]:
+            counts = {}
+            for term in self.cost:
+                affordable = int(allowance * _importance(term) / self._price(term))
+                least = _LEAST_SAMPLES - len(self._samples[term])
+                counts[term] = min(max(affordable, least), rounds * _MOST_PASSES)
+            return counts
+
+        low, high = 0.0, self.budget
+        for _ in range(24):
+            middle = (low + high) / 2
+            fits = sum(count * self._price(term) for term, count in wanted(middle).items()) <= left
+            low, high = (middle, high) if fits else (low, middle)
+
+        plan: list[dict[Term, int]] = [{} for _ in range(rounds)]
+        for term, count in wanted(low).items():
+            phase = self._random.randrange(rounds)
+            for index, passes in enumerate(plan):
+                if share := ((index + 1) * count + phase) // rounds - (index * count + phase) // rounds:
+                    passes[term] = share
+        return plan
+
+    def sample(self, passes: dict[Term, int]) -> None:
+        probes = [Probe(term, self._times(term), count) for term, count in passes.items()]
+        self._random.shuffle(probes)
+        for term, times in self._replay(probes).items():
+            self._samples[term] += times
+            self.cost[term] = max(typical(self._samples[term]), _BRIEFEST)
+
+    def figures(self, terms: Sequence[Term]) -> dict[Term, Figure]:
+        return {term: Figure.of(self._samples[term]) for term in terms}
+
+    def _replay(self, probes: Sequence[Probe]) -> dict[Term, list[float]]:
+        """The time of one operation in each pass. The backend's own counters say how many ran."""
+        found: dict[str, list[Interval]] = defaultdict(list)
+        for interval in self._backend.replay(round_tape(probes, self._random.getrandbits(32))).intervals:
+            found[interval.label].append(interval)
+            self.spent += interval.time
+        self.clock = round(typical([interval.time for interval in found[CLOCK]]))
+        return {
+            term: [max(i.time - self.clock, 0) / i.counts[term] for i in found[str(term)]]
+            for term, _, _ in probes
+        }
+
+    def _times(self, term: Term) -> int:
+        return math.ceil(_SAMPLE / self.cost[term])
+
+    def _once(self, term: Term) -> float:
+        """What running a term once takes from the budget, with the tables that it needs."""
+        built, count = grid.precomputed(term) or (term, 0)
+        return self.cost[term] + count * self.cost[built]
+
+    def _price(self, term: Term) -> float:
+        """What one sample takes from the budget."""
+        return self._once(term) + (self._times(term) - 1) * self.cost[term]
+
+
+def _importance(term: Term) -> int:
+    """Most schemes are made of small sizes and full exponents, so those get more of the time."""
+    return 6 if grid.size_of(term) <= 16 and not term.name.endswith("_bitexp") else 1

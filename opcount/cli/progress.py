@@ -1,0 +1,32 @@
+"""Show on standard error how far a long run has come."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+_STEPS_IN_A_LOG = 5
+
+
+@contextmanager
+def progress_line(title: str = "measuring") -> Iterator[Callable[[float, str], None]]:
+    """A callback for the fraction done and what is under way: one line on a terminal, and a few in a log."""
+    on_terminal = sys.stderr.isatty()
+    logged = -1
+
+    def report(fraction: float, doing: str) -> None:
+        nonlocal logged
+        text = f"{title}: {fraction:4.0%}  {doing}"
+        if on_terminal:
+            click.echo(f"\r{text[: shutil.get_terminal_size().columns - 1]}\x1b[K", err=True, nl=False)
+        elif int(fraction * _STEPS_IN_A_LOG) > logged:
+            logged = int(fraction * _STEPS_IN_A_LOG)
+            click.echo(text, err=True)
+
+    try:
+        yield report
+    finally:
+        if on_terminal:
+            click.echo("\r\x1b[K", err=True, nl=False)
