@@ -63,24 +63,32 @@ class Counter:
         self._sizes = sizes
         self._order_bits = order_bits
         self._by_site = by_site
-        self._lowerers: dict[frozenset[str], Lowerer] = {}
+        self._lowerers: dict[tuple[frozenset[str], bool], Lowerer] = {}
         self._folds: dict[st.Routine, Fold] = {}
 
     def count(self, function: Function) -> Counted:
         """A symbolic parameter in which there is no closed form takes its default, and a note says so."""
-        symbolic, pinned = frozenset(self._sizes.symbolic), dict[str, Span]()
+        symbolic, pinned, unrolls = (
+            frozenset(self._sizes.symbolic - self._sizes.given.keys()),
+            dict[str, Span](),
+            False,
+        )
         while True:
             try:
-                lowerer = self._lowerer(symbolic.difference(pinned))
-                routine = lowerer.entry(function)
+                lowerer = self._lowerer(symbolic, unrolls)
+                counted = self.count_routine(lowerer.entry(function))
                 break
             except NoClosedForm as need:
-                names = {symbol.name for symbol in need.needed if symbol.is_parameter}
-                if not names & symbolic - pinned.keys():
-                    raise NeedsSizes(function, names, need.span) from None
-                pinned |= dict.fromkeys(names & symbolic, need.span)
-        routine.is_generic |= bool(pinned)
-        counted = self.count_routine(routine)
+                names, span = {symbol.name for symbol in need.needed if symbol.is_parameter}, need.span
+                if not names & symbolic:
+                    raise NeedsSizes(function, names, span) from None
+            except limits.Intricate as error:
+                if unrolls:
+                    raise error.diagnosed() from None
+                names, span, unrolls = set(symbolic), error.span or function.span, not symbolic
+            pinned |= dict.fromkeys(names & symbolic, span)
+            symbolic -= names
+        counted.routine.is_generic |= bool(pinned)
         for name, span in sorted(pinned.items()):
             value = text(lowerer.parameter(name))
             counted.notes.append(
@@ -92,8 +100,13 @@ class Counter:
         """The count of an entry."""
         assert routine.function
         function = routine.function
-        with limits.deep_recursion():
-            fold = self.fold(routine)
+        try:
+            with limits.deep_recursion():
+                fold = self.fold(routine)
+        except limits.Intricate:
+            raise
+        except limits.LimitError as error:
+            raise error.at(function.span).diagnosed() from None
         _require_defined(fold.formula, function)
         tables = Tally()
         for (_, term), count in routine.tables.items():
@@ -115,12 +128,11 @@ class Counter:
             self._folds[routine] = Fold(self, routine, self._by_site)
         return self._folds[routine]
 
-    def _lowerer(self, symbolic: frozenset[str]) -> Lowerer:
-        if symbolic not in self._lowerers:
-            self._lowerers[symbolic] = Lowerer(
-                self.program, self._sizes._replace(symbolic=symbolic), self._order_bits
-            )
-        return self._lowerers[symbolic]
+    def _lowerer(self, symbolic: frozenset[str], unrolls: bool) -> Lowerer:
+        if (symbolic, unrolls) not in self._lowerers:
+            sizes = self._sizes._replace(symbolic=symbolic)
+            self._lowerers[symbolic, unrolls] = Lowerer(self.program, sizes, self._order_bits, unrolls)
+        return self._lowerers[symbolic, unrolls]
 
 
 class LeftOut(NamedTuple):
@@ -134,7 +146,7 @@ class LeftOut(NamedTuple):
 def count_rows(
     counter: Counter, functions: Iterable[Function], named: bool, concrete: bool
 ) -> tuple[list[Counted], list[LeftOut]]:
-    """Count functions, and report all their errors at once. Unless they were `named`, some may be left out."""
+    """Count functions, and report all their errors at once. Unless `named`, some may be left out."""
     rows, left_out, skipped, errors = [], [], [], []
     for function in functions:
         try:
@@ -215,9 +227,7 @@ class Fold:
                         tally = Tally(jumps.lands[step.word])
             return tally.formula()
         except limits.LimitError as error:
-            if span is None:
-                raise
-            raise OpcountError(str(error), span, "simplify this part, or give it smaller sizes") from None
+            raise error.at(span) from None
 
     def _call(self, call: st.Call) -> Formula:
         callee = self._counter.fold(call.routine)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from opcount import limits, ops
 from opcount.algebra import functions as fn
 from opcount.algebra.bounds import nonnegative
-from opcount.algebra.polynomial import Count, Substitution, Symbol, exact, symbols
+from opcount.algebra.polynomial import Count, Substitution, Symbol, bound, exact, symbols
 from opcount.algebra.sums import Range, total
 from opcount.diagnostics import Span
 
@@ -68,6 +68,8 @@ class Formula:
             raise limits.LimitError(
                 f"the formula is past the limit of {limits.FORMULA_SIZE:,} terms or {limits.NESTING} levels"
             )
+        if any(isinstance(count, int) and count >> limits.NUMBER_BITS > 0 for count in counts.values()):
+            raise limits.LimitError(f"a count is past the limit of {limits.NUMBER_BITS} bits")
         self._hash: int | None = None
         self._symbols: frozenset[Symbol] | None = None
 
@@ -199,8 +201,7 @@ def _summed_varying(each: Formula, over: Range) -> Iterable[Formula]:
         return (summed(each.at(simplify), piece) for piece, simplify in pieces)
     if over.is_known and each.symbols == {over.counter}:
         return (each.at(value) for value in over.each())
-    # The bound symbol is a new one, since what was known of the counter need not hold after a substitution.
-    counter = Symbol(over.counter.name, least=0)
+    counter = bound(over.counter.name)
     series = Series(counter, over.start, over.stop, each.at(Substitution({over.counter: counter.value})))
     return [Formula({series: 1})]
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from opcount.diagnostics import OpcountError, Span
+
 NESTING = 200
 """Levels of brackets, statements and operators inside one another."""
 CALL_DEPTH = 200
@@ -24,7 +26,20 @@ _PYTHON_FRAMES = 9000
 
 
 class LimitError(Exception):
-    """A limit was passed. The stage that knows the place turns this into a diagnostic."""
+    """A limit was passed. Each stage that knows a place gives it, and the innermost is kept."""
+
+    span: Span | None = None
+
+    def at(self, span: Span | None) -> "LimitError":
+        self.span = self.span or span
+        return self
+
+    def diagnosed(self) -> OpcountError:
+        return OpcountError(str(self), self.span, "simplify this part, or give it smaller sizes")
+
+
+class Intricate(LimitError):
+    """A closed form has grown too large. With known sizes, and loops unrolled, it may not be needed."""
 
 
 class Budget:

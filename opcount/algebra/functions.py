@@ -7,8 +7,8 @@ that is not taken multiplies it by zero; one that survives to the end is an erro
 import operator
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
-from math import ceil, gcd, lcm
+from itertools import permutations, product
+from math import ceil, gcd, lcm, prod
 
 from opcount import limits
 from opcount.algebra.bounds import nonnegative
@@ -55,6 +55,15 @@ def equal(a: Count, b: Count) -> Count:
     return at_least(a, b) - at_least(a, b + 1)
 
 
+def truth(value: Count) -> Count:
+    """1 if the value is not zero."""
+    if len(terms_of(value)) <= _LARGEST_EXPANSION and all(x.kind == "at_least" for x in top_atoms(value)):
+        is_truth = value * value == value
+    else:
+        is_truth = nonnegative(value) and nonnegative(1 - value)
+    return value if is_truth else 1 - equal(value, 0)
+
+
 def both(a: Count, b: Count) -> Count:
     """The conjunction of two counts that are each 0 or 1."""
     return a * b if len(terms_of(a)) * len(terms_of(b)) <= _LARGEST_EXPANSION else at_least(a + b, 2)
@@ -83,8 +92,9 @@ def _extreme(kind: str, sign: int, a: Count, b: Count) -> Count:
     for one, other in ((a, b), (b, a)):
         inner = as_atom(other, kind)
         for beaten, kept in permutations(inner.arguments if inner else (), 2):
-            if nonnegative(sign * (one - beaten)):
-                return _extreme(kind, sign, one, kept)
+            rest = _extreme(kind, sign, one, kept)
+            if nonnegative(sign * (rest - beaten)):
+                return rest
     return atom(kind, partial(_extreme, kind, sign), *_ordered(a, b))
 
 
@@ -104,6 +114,8 @@ def floor_div(a: Count, b: Count) -> Count:
     whole, rest = _multiples(a, b)
     if isinstance(rest, int) and isinstance(b, int):
         return whole + rest // b
+    if isinstance(b, int) and _always_divides(b, varying := rest - constant_of(rest)):
+        return whole + varying * Fraction(1, b) + constant_of(rest) // b
     if rest == 0 or (nonnegative(rest) and nonnegative(b - rest - 1)):
         return whole
     if (inner := as_atom(rest, "floor")) and nonnegative(b - 1) and nonnegative(inner.arguments[1] - 1):
@@ -216,6 +228,18 @@ def _multiples(a: Count, b: Count) -> tuple[Count, Count]:
         else:
             rest[monomial] = coefficient
     return from_terms(whole), from_terms(rest)
+
+
+def _always_divides(divisor: int, value: Count) -> bool:
+    """Whether, as 2 does n^2 - n, it divides the value for every residue of every atom."""
+    atoms = list(top_atoms(value))
+    if divisor ** len(atoms) > 64 or not all(isinstance(c, int) for c in terms_of(value).values()):
+        return False
+    for residues in product(range(divisor), repeat=len(atoms)):
+        at = dict(zip(atoms, residues, strict=True))
+        if sum(c * prod(at[x] ** k for x, k in monomial) for monomial, c in terms_of(value).items()) % divisor:
+            return False
+    return True
 
 
 def _youth(monomial: Monomial) -> list[tuple[int, int]]:

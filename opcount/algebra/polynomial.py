@@ -46,6 +46,7 @@ class Symbol(Atom):
         self.least = least
         self.below = below
         self.is_parameter = False
+        self.is_bound = False
         self.symbols = frozenset({self})
 
 
@@ -53,6 +54,13 @@ class Symbol(Atom):
 def parameter(name: str) -> Symbol:
     symbol = Symbol(name, least=1)
     symbol.is_parameter = True
+    return symbol
+
+
+def bound(name: str) -> Symbol:
+    """The counter of a sum that waits for its bounds. What was known of the loop's may not hold by then."""
+    symbol = Symbol(name, least=0)
+    symbol.is_bound = True
     return symbol
 
 
@@ -232,4 +240,4 @@ def _product(left: Monomial, right: Monomial) -> Monomial:
 
 
 def _too_large() -> limits.LimitError:
-    return limits.LimitError(f"a symbolic count is past the limit of {limits.MONOMIALS:,} monomials")
+    return limits.Intricate(f"a symbolic count is past the limit of {limits.MONOMIALS:,} monomials")

@@ -20,6 +20,7 @@ from opcount.algebra.polynomial import (
     Substitution,
     Symbol,
     all_atoms,
+    bound,
     coefficients,
     exact,
     from_terms,
@@ -134,7 +135,7 @@ class _Sum(Atom):
     """A sum that waits for its bounds. Its arguments are the summand and the ends of the range."""
 
     def __init__(self, value: Count, over: Range) -> None:
-        self.counter = counter = Symbol(over.counter.name, least=0)
+        self.counter = counter = bound(over.counter.name)
         arguments = substitute(value, over.counter, counter.value), over.start, over.stop
         super().__init__("sum", arguments, lambda each, start, stop: total(each, Range(counter, start, stop)))
         self.symbols -= {counter}

@@ -36,7 +36,9 @@ def thresholds(values: Iterable[Count], counter: Symbol) -> list[Threshold]:
         if atom.kind in ("at_least", "max", "min") and counter in atom.symbols:
             a, b = atom.arguments
             holds, fails = {"at_least": (1, 0), "max": (a, b), "min": (b, a)}[atom.kind]
-            if crossing := _crossing(a - b, counter):
+            crossing = _crossing(a - b, counter)
+            # A cut that moves with the counter of an inner sum is no cut of this range.
+            if crossing and not any(symbol.is_bound for symbol in symbols(crossing[0])):
                 cut, rises = crossing
                 found.append(Threshold(atom, cut, *((fails, holds) if rises else (holds, fails))))
     return found

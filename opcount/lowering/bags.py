@@ -8,7 +8,7 @@ from opcount.diagnostics import Span
 from opcount.lowering import branches
 from opcount.lowering.frame import Frame, Value
 from opcount.lowering.shapes import Element
-from opcount.lowering.steps import Charge
+from opcount.lowering.steps import Charge, Literal
 
 Tally = dict[object, Count]
 """The factors by label, the powers by width (None for full), and points by ("projective", group)."""
@@ -88,7 +88,7 @@ class Bag:
             count = self._tally[width]
             if isinstance(width, Count):
                 charge = Charge(f"{self._group}_bitexp", (width, count, plain))
-                result = self._do("powers", charge, detail=self._labels[width])
+                result = self._do("powers", charge, detail=self._labels[width], bits=width)
             else:
                 fixed = self._tally.get("fixed", 0)
                 result = self._do(
@@ -132,6 +132,7 @@ class Bag:
     def _count(self, key: object, count: Count) -> None:
         self._tally[key] = self._tally.get(key, 0) + count
 
-    def _do(self, action: str, *charges: Charge, detail: str = "") -> Value:
+    def _do(self, action: str, *charges: Charge, detail: str = "", bits: Count = 0) -> Value:
+        inputs = (self._handle, Literal(bits)) if action == "powers" else (self._handle,)
         detail = detail or self._group
-        return self._frame.do(self.span, action, self._result, self._handle, charges=charges, detail=detail)
+        return self._frame.do(self.span, action, self._result, *inputs, charges=charges, detail=detail)

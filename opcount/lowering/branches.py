@@ -45,7 +45,7 @@ def condition(frame: Frame, expression: s.Expression) -> Condition:
 
 def condition_of(value: Value, odds: Count | None = None) -> Condition:
     if isinstance(value.shape, Known):
-        return Condition.known(scalars.truth(value.shape.value))
+        return Condition.known(fn.truth(value.shape.value))
     return Condition(value.operand, None, odds)
 
 
@@ -110,7 +110,8 @@ def logical(frame: Frame, chain: s.Chain) -> Value:
     for operand, span in zip(chain.operands[1:], chain.spans, strict=True):
         test = condition_of(result, odds=int(conjunction))
         if test.holds is None:
-            frame.do(span, "copy", None, result.operand, charges=(Charge("INTEGER_logical_and"),))
+            charge = Charge("INTEGER_logical_and")
+            frame.do(span, "integer", TRUTH, result.operand, charges=(charge,), detail="truth")
         sides = partial(_truth, frame, operand), partial(known, int(not conjunction))
         joined = branch(frame, test, span, *(sides if conjunction else sides[::-1]))
         assert joined
@@ -185,7 +186,7 @@ def _joined(frame: Frame, flows: list[Flow], found: list[Shape]) -> Shape:
 def _truth(frame: Frame, expression: s.Expression) -> Value:
     value = expressions.value(frame, expression)
     if isinstance(value.shape, Known):
-        return known(scalars.truth(value.shape.value))
+        return known(fn.truth(value.shape.value))
     return (
         value
         if value.shape == TRUTH

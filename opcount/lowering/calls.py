@@ -10,6 +10,8 @@ from opcount.lowering.shapes import Array, Bytes, Element, Known, Shape
 from opcount.lowering.steps import Call, Charge, Literal, Routine
 from opcount.ops import PROTOTYPE_PREFIX
 
+_STEPS_FOR_A_ROUTINE = 12
+
 
 def call(frame: Frame, node: s.Call, function: s.Function) -> Value:
     given = [expressions.value(frame, argument) for argument in node.arguments]
@@ -65,6 +67,7 @@ def specialise(caller: Frame, function: s.Function, arguments: tuple[Shape, ...]
     for routine in made:
         if all(variables.seen_by_callee(caller, function, v) == shape for v, shape in routine.reads.items()):
             return routine
+    caller.lowerer.spend(span, _STEPS_FOR_A_ROUTINE)
     routine = Routine(function)
     frame = Frame(caller.lowerer, routine, caller)
     _bind(frame, function, arguments, span)

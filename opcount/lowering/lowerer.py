@@ -39,7 +39,11 @@ class NeedsGroup(OpcountError):
 
 
 class Lowerer:
-    def __init__(self, program: Program, sizes: Sizes, order_bits: int | None = None) -> None:
+    def __init__(
+        self, program: Program, sizes: Sizes, order_bits: int | None = None, unrolls: bool = False
+    ) -> None:
+        """Unless it `unrolls` every loop, it may raise limits.Intricate for the caller to try that."""
+        self.unrolls = unrolls
         self.program = program
         self.full_width = shapes.FullWidth(order_bits)
         self.routines: dict[tuple[s.Function, tuple[Shape, ...]], list[Routine]] = {}
@@ -95,10 +99,10 @@ class Lowerer:
             raise OpcountError(f"if_prob cannot be {text(odds)}", self._span, "it lies between 0 and 1")
         return odds
 
-    def spend(self, span: Span) -> None:
+    def spend(self, span: Span, amount: int = 1) -> None:
         """Account for lowering one node, which is then the place of any limit that is passed."""
         self._span = span
-        self.budget.spend(1)
+        self.budget.spend(amount)
 
     def _lookup(self, name: str, evaluate: Callable[[Frame, s.Expression], Count]) -> Count | None:
         sizes, variable = self._sizes, self._globals.get(name)
@@ -176,10 +180,12 @@ class Lowerer:
         try:
             with limits.deep_recursion():
                 yield
+        except limits.Intricate as error:
+            if self.unrolls:
+                raise error.at(self._span).diagnosed() from None
+            raise error.at(self._span) from None
         except limits.LimitError as error:
-            raise OpcountError(
-                str(error), self._span, "simplify this part, or give it smaller sizes"
-            ) from None
+            raise error.at(self._span).diagnosed() from None
         except RecursionError:
             message = "calls, statements and brackets together are nested too deep"
             raise OpcountError(message, self._span, "flatten them") from None

@@ -129,6 +129,8 @@ class _Fuser:
         with frame.within("exponent"):
             exponent = expressions.value(frame, power.exponent)
         scalars.warn_if_rounded(frame, exponent.shape)
+        if exponent.shape == shapes.UNFOLLOWED:
+            frame.note("the exponent at {} has no closed form, and counts at full width", power.span)
         if not isinstance(exponent.shape, Known):
             self._raise(power, exponent, shapes.width_of(exponent.shape, frame.full), place)
             return
@@ -158,7 +160,8 @@ class _Fuser:
                     Charge(f"{self._group}_mul", (), fn.weight(size) - 1),
                 )
                 shape = Element(self._group, self._group == "TARGET")
-                result = frame.do(power.span, "chain", shape, base.operand, Literal(size), charges=charges)
+                inputs = base.operand, Literal(size)
+                result = frame.do(power.span, "chain", shape, *inputs, charges=charges, detail=self._group)
             result = branches.known_choice(
                 frame,
                 fn.at_least(k, 0),
@@ -206,8 +209,9 @@ class _Fuser:
 
 
 def _inverse(frame: Frame, value: Value, span: Span) -> Value:
-    charge = Charge(f"{shapes.owner_of(value.shape)}_inv")
-    return frame.do(span, "inverse", value.shape, value.operand, charges=(charge,))
+    group = shapes.owner_of(value.shape)
+    charge = Charge(f"{group}_inv")
+    return frame.do(span, "inverse", value.shape, value.operand, charges=(charge,), detail=group)
 
 
 def _has(expression: s.Expression, kind: type[s.Power | s.Call]) -> bool:

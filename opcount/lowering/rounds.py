@@ -87,13 +87,14 @@ class AnyLoop(ABC, Generic[T]):
     def lower(self) -> list[tuple[T, Rounds]]:
         pending = len(self.frame.flows)
         try:
-            return self._in_closed_form()
+            if not self.frame.lowerer.unrolls:
+                return self._in_closed_form()
         except NoClosedForm as need:
             if self.own.isdisjoint(need.needed):
                 raise
             del self.frame.flows[pending:]
-            self._unroll(need)
-            return [(made, _ONE_ROUND) for made in self.made]
+        self._unroll()
+        return [(made, _ONE_ROUND) for made in self.made]
 
     def _in_closed_form(self) -> list[tuple[T, Rounds]]:
         frame = self.frame
@@ -187,9 +188,9 @@ class AnyLoop(ABC, Generic[T]):
         for variable, end in ends.items():
             if isinstance(heads[variable], Known) and variable not in unsolved:
                 continue
+            if shapes.is_in_z(heads[variable]) and shapes.is_in_z(end):
+                end = shapes.UNFOLLOWED
             end = shapes.without(end, self.own, self.frame.full)
-            if variable in unsolved:
-                end = shapes.as_data(end, self.frame.full)
             heads[variable] = shapes.join(heads[variable], end, None, self.frame.full)
             changes[variable] += heads[variable] != before[variable]
             if changes[variable] > _CHANGES_BEFORE_WIDENING:
@@ -276,14 +277,15 @@ class AnyLoop(ABC, Generic[T]):
         carried = {variable: outside(shape) for variable, shape in flow.shapes.items()}
         return flow._replace(guard=guard, shapes=carried, result=outside(flow.result))
 
-    def _unroll(self, need: NoClosedForm) -> None:
+    def _unroll(self) -> None:
         frame = self.frame
         self.made = []
         with branches.catch(frame, "break", self.carried):
-            frame.in_switch, number = False, 0
+            frame.in_switch, number, guard = False, 0, frame.guard
             while frame.alive and (stays := self.test(number)) != 0:
-                if isinstance(stays, Polynomial):
-                    raise NoClosedForm(symbols(stays), need.span)
+                left = 0 if guard is None or frame.guard is None else guard - frame.guard
+                if isinstance(stays, Polynomial) or isinstance(left, Polynomial):
+                    raise NoClosedForm(symbols(stays) | symbols(left), self.node.span)
                 frame.lowerer.spend(self.node.span)
                 self.body(number)
                 number += 1

@@ -16,10 +16,10 @@ from opcount.csdl import syntax as s
 from opcount.diagnostics import OpcountError, Span
 from opcount.lowering import expressions
 from opcount.lowering.frame import Frame, NoClosedForm, Value, known
-from opcount.lowering.shapes import FULL, TRUTH, Known, Scalar, Shape, width_of
+from opcount.lowering.shapes import FULL, TRUTH, UNFOLLOWED, Known, Scalar, Shape, is_in_z, width_of
 from opcount.lowering.steps import Charge, Operand
 
-_IN_Z: dict[str, Callable[[Count, Count], Count]] = {
+IN_Z: dict[str, Callable[[Count, Count], Count]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -40,8 +40,17 @@ _IN_Z: dict[str, Callable[[Count, Count], Count]] = {
     "min": fn.minimum,
     "max": fn.maximum,
 }
-_VERBS = {"-": "sub", "*": "mul", "/": "div", "field/": "div", "%": "div", "^": "pow"}
 _TESTS = ("==", "!=", "<", ">", "<=", ">=")
+_VERBS = {
+    **{"-": "sub", "*": "mul", "^": "pow", "neg": "uminus", "!": "logical_and"},
+    **dict.fromkeys(("/", "field/", "%"), "div"),
+    **dict.fromkeys(_TESTS, "eq"),
+}
+
+
+def verb_of(sign: str) -> str:
+    """The operation that an operator on data counts as."""
+    return _VERBS.get(sign, "add")
 
 
 def size(frame: Frame, expression: s.Expression, what: str, least: int | None = 0) -> Count:
@@ -80,7 +89,7 @@ def rational(frame: Frame, expression: s.Expression) -> Count:
                 part = rational(frame, operand)
                 if sign == "/" and part == 0:
                     raise _by_zero(operand.span)
-                result = result * fn.reciprocal(part) if sign == "/" else _IN_Z[sign](result, part)
+                result = result * fn.reciprocal(part) if sign == "/" else IN_Z[sign](result, part)
             return _checked(exact(result), expression.span)
         case s.Power():
             base, exponent = rational(frame, expression.base), size(frame, expression.exponent, "this", None)
@@ -96,24 +105,19 @@ def rational(frame: Frame, expression: s.Expression) -> Count:
     return size(frame, expression, "a probability", None)
 
 
-def truth(value: Count) -> Count:
-    """1 if the value is not zero."""
-    return value if nonnegative(value) and nonnegative(1 - value) else 1 - fn.equal(value, 0)
-
-
 def prefix(frame: Frame, sign: str, operand: Value, span: Span) -> Value:
     shape = operand.shape
     if sign == "+":
         return operand
     if isinstance(shape, Known):
         if sign == "!":
-            return known(1 - truth(shape.value))
+            return known(1 - fn.truth(shape.value))
         return known(-shape.value - (sign == "~"), shape.rounded)
     if sign == "-":
-        return _on_data(frame, "neg", "uminus", Scalar(width_of(shape, frame.full)), span, operand)
+        return _on_data(frame, "neg", Scalar(width_of(shape, frame.full)), span, operand)
     if sign == "!":
-        return _on_data(frame, sign, "logical_and", TRUTH, span, operand)
-    return _on_data(frame, sign, "add", FULL, span, operand)
+        return _on_data(frame, sign, TRUTH, span, operand)
+    return _on_data(frame, sign, FULL, span, operand)
 
 
 def binary(frame: Frame, sign: str, left: Value, right: Value, span: Span) -> Value:
@@ -123,20 +127,23 @@ def binary(frame: Frame, sign: str, left: Value, right: Value, span: Span) -> Va
     if sign == "/" and frame.context == "exponent" and b not in (Known(1), Known(-1)):
         sign = "field/"
     elif isinstance(a, Known) and isinstance(b, Known) and _stays_in_z(sign, b.value, span):
-        result = _checked(exact(_IN_Z[sign](a.value, b.value)), span)
+        result = _checked(exact(IN_Z[sign](a.value, b.value)), span)
+        frame.lowerer.spend(span, len(terms_of(result)) ** 2 // 16)
         rounds = sign == "/" and result * b.value != a.value
         return known(result, span if rounds else (a.rounded or b.rounded) if sign in "+-*" else None)
+    elif UNFOLLOWED in (a, b) and is_in_z(a) and is_in_z(b) and sign != "^":
+        return frame.do(span, "integer", UNFOLLOWED, left.operand, right.operand, detail=sign)
     if sign in _TESTS:
-        return _on_data(frame, sign, "eq", TRUTH, span, left, right)
+        return _on_data(frame, sign, TRUTH, span, left, right)
     if frame.context != "index":
         warn_if_rounded(frame, a)
         warn_if_rounded(frame, b)
-    return _on_data(frame, sign, _VERBS.get(sign, "add"), _widened(frame, sign, a, b), span, left, right)
+    return _on_data(frame, sign, _widened(frame, sign, a, b), span, left, right)
 
 
 def log2(frame: Frame, operand: Value, span: Span) -> Value:
     if not isinstance(operand.shape, Known):
-        return _on_data(frame, "log2", "add", FULL, span, operand)
+        return _on_data(frame, "log2", FULL, span, operand)
     value = operand.shape.value
     if nonnegative(-value):
         raise OpcountError(f"log2({text(value)}) is not defined", span, "its argument must be at least 1")
@@ -171,8 +178,8 @@ def _widened(frame: Frame, sign: str, a: Shape, b: Shape) -> Scalar:
     return Scalar(frame.full.cap(left + right if sign == "*" else fn.maximum(left, right) + 1))
 
 
-def _on_data(frame: Frame, sign: str, verb: str, shape: Scalar, span: Span, *operands: Value) -> Value:
-    charges = () if frame.context == "index" else (Charge(f"INTEGER_{verb}"),)
+def _on_data(frame: Frame, sign: str, shape: Scalar, span: Span, *operands: Value) -> Value:
+    charges = () if frame.context == "index" else (Charge(f"INTEGER_{verb_of(sign)}"),)
     return frame.do(
         span, "integer", shape, *(value.operand for value in operands), charges=charges, detail=sign
     )

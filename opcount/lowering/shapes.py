@@ -28,6 +28,8 @@ class Scalar(NamedTuple):
     """An integer or a truth value that depends on data. Its width is None when full."""
 
     width: Count | None
+    in_z: bool = False
+    """Whether it is made from sizes alone, by a loop with no closed form. Its arithmetic is then free."""
 
 
 class Element(NamedTuple):
@@ -88,6 +90,7 @@ class FullWidth:
 
 FULL = Scalar(None)
 TRUTH = Scalar(1)
+UNFOLLOWED = Scalar(None, in_z=True)
 
 
 def members(shapes: tuple[Shape, ...]) -> Shape:
@@ -172,6 +175,8 @@ def join(a: Shape, b: Shape, when: Count | None, full: FullWidth) -> Shape:
     match a, b:
         case Known(), Known() if when is not None:
             return Known(fn.select(when, a.value, b.value), a.rounded or b.rounded)
+        case Known() | Scalar(), Known() | Scalar() if UNFOLLOWED in (a, b) and is_in_z(a) and is_in_z(b):
+            return UNFOLLOWED
         case Known() | Scalar(), Known() | Scalar():
             left, right = width_of(a, full), width_of(b, full)
             return FULL if left is None or right is None else Scalar(fn.maximum(left, right))
@@ -185,6 +190,10 @@ def join(a: Shape, b: Shape, when: Count | None, full: FullWidth) -> Shape:
         case Members(), Members() if len(a.shapes) == len(b.shapes):
             return members(tuple(join(x, y, when, full) for x, y in zip(a.shapes, b.shapes, strict=True)))
     return None
+
+
+def is_in_z(shape: Shape) -> bool:
+    return isinstance(shape, Known) or shape == UNFOLLOWED
 
 
 def width_of(shape: Shape, full: FullWidth) -> Count | None:

@@ -15,7 +15,7 @@ A `Do` carries the terms that it costs, which is all that counting reads. Its ac
 | `equal`, `xor` | a, b | whether two elements, strings or arrays are equal; the xor of strings |
 | `member`, `decode` | x | as in CSDL, through arrays and lists |
 | `ntt`, `intt` | a | as in CSDL |
-| `inverse`, `chain` | x; x, k | 1/x; x^k by left-to-right binary, for 0 < k < 2^16 |
+| `inverse`, `chain` | x; x, k | 1/x; x^k by left-to-right binary, for 0 < k < 2^16; in the group `detail` |
 | `normalize` | x | x, with the points affine that the shape in `detail` has as projective |
 | `prototype` | none | nothing: the function `detail` has no body to run |
 | `assert` | c | nothing |
@@ -29,11 +29,11 @@ A fused product or sum gathers its operands in a bag, under labels:
 | `postpone`, `settle` | bag, x; bag | x, made affine by `settle` with all such of the group `detail` |
 | `pairings` | bag | the product of the pairs under `pairing` and `prepared` |
 | `invert` | bag | nothing: moves the inverse of each `divisor` to `plain` |
-| `powers` | bag | the product of the (base, exponent) pairs under `detail`, times `plain`, now emptied |
+| `powers` | bag, width (0 for full) | the powers under `detail`, times `plain`, now emptied |
 | `multiply` | bag | `plain` over `divisor`: products, or else one inverse, and then quotients |
 | `fold` | bag | the sum or product, as `detail` is + or *, of the scalars under `term` |
 
-The powers under `full` come with those under `fixed`. An empty product is the identity.
+A power is a base and an exponent. Those under `full` come with those under `fixed`. An empty product is 1.
 An `integer` with no charge is index arithmetic, which costs nothing.
 """
 

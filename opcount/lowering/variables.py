@@ -22,7 +22,10 @@ def group_of(frame: Frame, kind: str) -> str:
     if kind == "anygroup":
         assert frame.anygroup
         return frame.anygroup
-    return f"GROUP{int(kind[5]) + 1 - frame.lowerer.program.first}" if kind[-1].isdigit() else kind.upper()
+    if not kind[-1].isdigit():
+        return kind.upper()
+    program = frame.lowerer.program
+    return "GROUP1" if (int(kind[5]) == program.first) != program.swapped else "GROUP2"
 
 
 def shape_of_type(frame: Frame, type_: Type) -> Shape:

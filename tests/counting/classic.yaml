@@ -1,0 +1,68 @@
+# Small classic programs and the terms of their function f, with bookkeeping left out.
+# A program is the prelude, then `source`; or the prelude, then `body` inside `f() { ... }`.
+# `corrected: N` is item N of the differences in docs/classic.md. `error: true` must be refused.
+prelude: "group1 a, b, c, d; group2 p, q; target s, t; integer x, y, z, i, j; list l;"
+cases:
+- {body: "a = b^x;", terms: {"GROUP1_batch(1,0)": 1}}
+- {body: "a = b * c * d;", terms: {GROUP1_mul: 2}}
+- {body: "a = b / c;", terms: {GROUP1_div: 1}}
+- {body: "a = b^-1; a = 1 / b; a = b^0; a = b^1; a = 1;", terms: {}}
+- {body: "a = b * c^(-1);", terms: {GROUP1_mul: 1}}
+- {body: "a = b^x * c * d;", terms: {"GROUP1_batch(1,2)": 1}}
+- {body: "a = b^x / c^y;", terms: {"GROUP1_batch(2,0)": 1}}
+- {body: "a = b^x * (c^y * d^z);", terms: {"GROUP1_batch(3,0)": 1}}
+- {body: "a = (b * c)^x * d^y;", terms: {"GROUP1_batch(2,0)": 1, GROUP1_mul: 1}}
+- {body: "a = (b^x * c)^y;", terms: {"GROUP1_batch(2,0)": 1}}
+- {body: "a = b^x^y;", terms: {"GROUP1_batch(1,0)": 1, INTEGER_pow: 1}}
+- {body: "p = q^(1 / (x + y));", terms: {"GROUP2_batch(1,0)": 1, INTEGER_div: 1}}
+- {body: "a *= b^x;", terms: {"GROUP1_batch(1,1)": 1}}
+- {body: "a = b^x; a = a * c^y;", terms: {"GROUP1_batch(1,0)": 1, "GROUP1_batch(1,1)": 1}}
+- {body: "(a, p) = (c^x, q^y);", terms: {"GROUP1_batch(1,0)": 1, "GROUP2_batch(1,0)": 1}}
+- {body: "group1 u = b^x; return (u^y, b);", terms: {"GROUP1_batch(1,0)": 2}}
+- {body: "x = y xor z; x = y (+) z;", terms: {}}
+- {body: "s = e(a, p) * t * e(b, q);", terms: {"pairing_batch(2)": 1, TARGET_mul: 1}}
+- {body: "s = e(a^x * b^y, p^z);", terms: {"pairing_batch(1)": 1, "GROUP1_batch(2,0)": 1, "GROUP2_batch(1,0)": 1}}
+- {body: "s = t^x * s^y * e(a, p);", terms: {"pairing_batch(1)": 1, "TARGET_batch(2,1)": 1}}
+- {body: "s = e(a, p)^x;", terms: {"pairing_batch(1)": 1, "TARGET_batch(1,0)": 1}}
+- {body: "x = e(a, p) == e(b, q);", terms: {"pairing_batch(1)": 2}}
+- {body: "x = 1 == e(a, p) * e(b, q) && 1 == e(c, p);", terms: {"pairing_batch(2)": 1, "pairing_batch(1)": 1}}
+- {source: "g() { integer e; e = x; a = b^e; } f() { g(); s = e(a, p); }", terms: {"pairing_batch(1)": 1, "GROUP1_batch(1,0)": 1}}
+- {body: "a = product(5, b);", terms: {GROUP1_mul: 4}}
+- {body: "a = c * product(5, b^x * d^y);", terms: {"GROUP1_batch(10,1)": 1}}
+- {body: "a = product(3, product(4, b^x));", terms: {"GROUP1_batch(12,0)": 1}}
+- {body: "s = product(5, e(a^x, p)) * e(b, q);", terms: {"pairing_batch(6)": 1, "GROUP1_batch(1,0)": 5}}
+- {body: "a = bitexp(128, b^x * c^y * d);", terms: {"GROUP1_bitexp(128,2,1)": 1}}
+- {body: "a = bitexp(64, product(5, b^x));", terms: {"GROUP1_bitexp(64,5,0)": 1}}
+- {body: "Repeat(5, a = b^x);", terms: {"GROUP1_batch(1,0)": 5}}
+- {body: "for (i = 1; i <= 10; i++) a = a * b^x;", terms: {"GROUP1_batch(1,1)": 10}}
+- {body: "for (i = 10; i > 0; i -= 3) a = b^x;", terms: {"GROUP1_batch(1,0)": 4}}
+- {body: "for (k = 0; k < 3; k++) s = e(a, undeclared);", terms: {"pairing_batch(1)": 3}}
+- {body: "p = a^x;", terms: {"GROUP1_batch(1,0)": 1}}
+- {body: "s = e(a, late); group2 late;", terms: {"pairing_batch(1)": 1}}
+- {source: 'inline "ni = 7;"; f() { a = product(ni + 1, b^x) * c^y; }', terms: {"GROUP1_batch(9,0)": 1}}
+- {source: 'inline "quality = 80;"; integer quality; f() { a = bitexp(quality, b^x); }', terms: {"GROUP1_bitexp(80,1,0)": 1}}
+- {source: 'inline "if_prob = 1/4;"; f() { if (x == y) a = b^x; else p = q^x; }', terms: {"GROUP1_batch(1,0)": 0.25, "GROUP2_batch(1,0)": 0.75}}
+- {source: "integer rnd() {} f() { x = rnd(); a = b^rnd(); }", terms: {"GROUP1_batch(1,0)": 1}}
+- {source: "group1 h(integer m); f() { a = h(x)^y; }", terms: {"GROUP1_batch(1,0)": 1, call_h: 1}}
+- {source: "group1 h(group1 u) { return u^x; } f() { a = h(b^y) * h(c); }", terms: {"GROUP1_batch(1,0)": 3, GROUP1_mul: 1}}
+- {source: "list h(list k) { (a, b, x) = k; return a^x; } f() { (a, b) = h(l); }", terms: {"GROUP1_batch(1,0)": 1}}
+- {source: "group g; f() { g = g^x * g^y; }", terms: {"GROUP_batch(2,0)": 1}}
+- {source: 'inline "if_prob = 1/2;"; f() { if (1 == e(a, p) * e(b, q)); }', terms: {"pairing_batch(2)": 1}, corrected: 1}
+- {source: 'inline "if_prob = 1/2;"; f() { if (1 == e(a, p), a = b^x, x = 0); }', terms: {"pairing_batch(1)": 1, "GROUP1_batch(1,0)": 0.5}, corrected: 1}
+- {body: "i = 0; while (i < 6) { a = b^x; i++; }", terms: {"GROUP1_batch(1,0)": 6}, corrected: 2}
+- {body: "while (a != b) a = a * c;", error: true, corrected: 2}
+- {body: "for (i = 0; i < 10; i++) for (j = 0; j < i; j++) a = b^x;", terms: {"GROUP1_batch(1,0)": 45}, corrected: 3}
+- {source: "h(integer n) { for (i = 0; i < n; i++) a = b^x; } f() { h(3); h(4); }", terms: {"GROUP1_batch(1,0)": 7}, corrected: 4}
+- {body: "a ^= x;", terms: {"GROUP1_batch(1,0)": 1}, corrected: 5}
+- {body: "a = 1 < 2 ? b^x : c;", terms: {"GROUP1_batch(1,0)": 1}, corrected: 5}
+- {body: "unknown(a^x);", terms: {"GROUP1_batch(1,0)": 1, call_unknown: 1}, corrected: 5}
+- {body: "a = b^2;", terms: {GROUP1_square: 1}, corrected: 6}
+- {body: "s = e(a, p)^x * e(b, q)^y;", terms: {"pairing_batch(1)": 2, "TARGET_batch(2,0)": 1}, corrected: 7}
+- {source: 'inline "I = 3;"; f() { a = product(I, b^x); }', terms: {"GROUP1_batch(3,0)": 1}, corrected: 9}
+- {body: "a = b + c;", error: true}
+- {body: "a = b * p;", error: true}
+- {body: "a = b^c;", error: true}
+- {body: "s = e(a, b);", error: true}
+- {body: "a = b^x", error: true}
+- {body: "for (i = 0; i < 10; i--) a = b^x;", error: true}
+- {source: "f() { a = b^x; f(); }", error: true}

@@ -1,0 +1,46 @@
+"""Count a scheme's text, for the tests of counting."""
+
+from opcount import ops
+from opcount.algebra.polynomial import Polynomial
+from opcount.algebra.printing import text
+from opcount.counting import Counter
+from opcount.csdl.program import check
+from opcount.diagnostics import Source
+from opcount.report.formulas import item_text
+from opcount.settings import Settings
+
+CLASSIC = "group1 a, b, c, d; group2 p, q; target s, t; integer x, y, z, i, j; list l;\n"
+MODERN = "param n = 10, m = 4; group1 a, b, c, d; group2 p, q; target s, t; integer x, y, z;\n"
+
+
+def counted(source, function="f", order_bits=None, **values):
+    program = check(Source("s.csdl", source))
+    given = Settings({name: str(value) for name, value in values.items()}, [program])
+    params = {variable.name for variable in program.globals if variable.role == "param"}
+    return Counter(program, given.sizes_alone(program, params), order_bits).count(program.functions[function])
+
+
+def costly(formula):
+    """The formula without its bookkeeping."""
+
+    def keep(term):
+        free = ops.operation(term.name).unpriced is ops.Unpriced.BOOKKEEPING
+        return term if not free or term.name in ("INTEGER_pow", "INTEGER_div") else None
+
+    return formula.mapped(keep)
+
+
+def listed(formula):
+    return {
+        item_text(item, 1): text(count) if isinstance(count, Polynomial) else count
+        for item, count in formula.counts.items()
+    }
+
+
+def terms(source, **options):
+    return listed(costly(counted(source, **options).formula))
+
+
+def body_terms(body, before="", **options):
+    """The terms of a modern function with this body."""
+    return terms(f"{MODERN}{before}\nf() {{ {body} }}", **options)

@@ -1,0 +1,77 @@
+"""Run the examples of the README and the docs.
+
+In a `console` block a line that starts with `$ ` is a command, and the rest is its output, where `...`
+matches anything. A block with `title="x"` is first saved as that file. A `python` block is a doctest.
+"""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+NEEDS = {"gp": r"\bgp -q", "cc": r"opcount (bench|validate)|NativeBackend"}
+
+
+def has_examples(page):
+    return any(kind in ("console", "python") for kind, _, _ in BLOCK.findall(page.read_text()))
+
+
+def run_console(text):
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "COLUMNS": "80",
+    }
+    for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        command, expected = re.split(r"(?<!\\)\n", example, maxsplit=1)
+        done = subprocess.run(
+            ["bash", "-c", command],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=environment,
+        )
+        want, got = expected.strip() + "\n", done.stdout.strip() + "\n"
+        if not doctest.OutputChecker().check_output(want, got, doctest.ELLIPSIS):
+            pytest.fail(f"$ {command}\n--- the page says\n{want}--- it prints\n{got}", pytrace=False)
+        assert "Traceback" not in got
+        assert done.returncode == 0 or re.search(r"error|FAILED|\.\.\.", want), f"$ {command} fails"
+
+
+def run_python(text, names, page):
+    test = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
+    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test, clear_globs=False)
+    names.update(test.globs)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for kind, title, text in BLOCK.findall(page.read_text()):
+        if title:
+            (tmp_path / title).write_text(text)
+        elif kind in ("console", "python"):
+            for program, use in NEEDS.items():
+                if re.search(use, text) and not shutil.which(program):
+                    pytest.skip(f"the rest of the page needs {program}")
+            run_console(text) if kind == "console" else run_python(text, names, page)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", BLOCK.sub("", page.read_text()))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
