@@ -39,6 +39,10 @@ class Script(NamedTuple):
 
 
 def script(inlines: Inlines) -> Script:
+    if inlines.texts:
+        syntax.require_short(
+            sum(len(text) for text, _ in inlines.texts), "the inline text", inlines.texts[0][1]
+        )
     steps = [step for text, start in inlines.texts for step in _steps(text, start)]
     assigned = {name for step in steps for name in syntax.assigned(step.text)}
     private = {

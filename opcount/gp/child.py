@@ -27,7 +27,7 @@ NUMBER_LIMIT_BITS = 512
 # Not SIGABRT: through that, cypari2 turns a GP error into an exception.
 _FATAL_SIGNALS = "SIGPROF SIGSEGV SIGBUS SIGILL SIGFPE SIGTERM SIGHUP SIGQUIT SIGPIPE"
 _MOST_SUBSTITUTIONS = 50
-_LONGEST_VECTOR = 10_000
+_MOST_VECTOR_ITEMS = 20_000  # In one reply.
 _LONGEST_FRACTION_BYTES = 256
 _DEEPEST_VECTOR = 3
 _SYMBOLIC = ("t_POL", "t_RFRAC", "t_SER")
@@ -76,6 +76,7 @@ class _Child:
         self._replies = os.fdopen(replies, "wb")
         self._progress = progress
         self._printed = bytearray()
+        self._items_left = 0
         self.buffer = self
         # PARI belongs to the thread that started it, which may not be the one that forked.
         pari.cache_clear()
@@ -98,6 +99,7 @@ class _Child:
         _limit_resources()
         for line in self._requests:
             request = json.loads(line)
+            self._items_left = _MOST_VECTOR_ITEMS
             signal.setitimer(signal.ITIMER_PROF, TIME_LIMIT_SECONDS)
             if "run" in request:
                 self._reply(self._run(request["run"], request["echo"]))
@@ -169,7 +171,10 @@ class _Child:
             return {"arity": int(value.arity())}
         if kind == "t_STR":
             return str(value)
-        if kind in ("t_VEC", "t_COL") and depth < _DEEPEST_VECTOR and len(value) <= _LONGEST_VECTOR:
+        if kind in ("t_VEC", "t_COL"):
+            self._items_left -= len(value)
+            if depth == _DEEPEST_VECTOR or self._items_left < 0:
+                return {"other": "a vector"}
             return [self._describe(item, depth + 1) for item in value]
         return {"other": {"t_COMPLEX": "a complex number", "t_INFINITY": "infinite"}.get(kind, f"a {kind}")}
 

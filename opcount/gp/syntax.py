@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from opcount.diagnostics import OpcountError, Source, Span
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
+MOST_CHARACTERS = 2**19
+
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _TOKEN = re.compile(
     rf"""(?P<blank>(?:[^\S\n]|[\u200b\u2060\ufeff])+ | \\\\.* | /\*(?s:.*?)\*/ | \\[^\S\n]*\n)
     | (?P<end>\n) | (?P<brace>[{{}}]) | (?P<string>{_STRING}) | (?P<unclosed>"|/\*)
@@ -37,7 +39,13 @@ class Statement(NamedTuple):
 
 
 def split(source: Source) -> list[Statement]:
+    require_short(len(source.text), source.name)
     return list(split_text(source.text, Span(source, 1)))
+
+
+def require_short(length: int, what: str, span: Span | None = None) -> None:
+    if length > MOST_CHARACTERS:
+        raise OpcountError(f"{what} is longer than the limit of {MOST_CHARACTERS:,} characters for GP", span)
 
 
 def split_text(text: str, start: Span) -> Iterator[Statement]:

@@ -75,6 +75,7 @@ def test_the_classic_tools_definitions_go_unused():
         ('n = "ten"', "the parameter n must be a number"),
         ('n = getenv("HOME")', "may not use getenv"),
         ("n = 9^9^9", "memory limit"),
+        pytest.param(" " * 2**20, "longer than the limit", id="long"),
     ],
 )
 def test_a_bad_inline_is_an_error_in_the_scheme(text, complaint):

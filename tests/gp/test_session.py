@@ -184,6 +184,12 @@ def test_a_number_too_large_to_be_a_price_is_not_handed_over():
     assert all(isinstance(value, Other) for value in ask("2^600", "2.^-600"))
 
 
+def test_a_vast_vector_is_not_handed_over():
+    [rows] = ask("vector(300, i, vector(300))")
+    assert rows[0] == [0] * 300
+    assert rows[-1] == Other("a vector")
+
+
 def test_endless_recursion_is_an_error():
     with pytest.raises(OpcountError, match=r"f\.gp:2:1: .*recurs"):
         run("f(n) = f(n + 1) + 1;\nf(0)")

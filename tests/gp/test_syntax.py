@@ -41,6 +41,12 @@ def test_what_gp_cannot_read_is_named(text, complaint):
         split(text)
 
 
+def test_a_file_past_the_limit_is_refused():
+    assert split(" " * syntax.MOST_CHARACTERS) == []
+    with pytest.raises(OpcountError, match=r"f\.gp is longer than the limit"):
+        split(" " * (syntax.MOST_CHARACTERS + 1))
+
+
 def test_pasted_spaces_are_spaces():
     assert split("a\u00a0=\u30001\u200b;\t") == [("a=1;", 1)]
 
