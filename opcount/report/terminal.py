@@ -8,10 +8,8 @@ import os
 import sys
 import textwrap
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table as RichTable
 from rich.text import Text
 
 from opcount.report.layout import Layout, lay_out
@@ -19,15 +17,16 @@ from opcount.report.model import Report
 
 _GUTTER = 2
 _COMFORTABLE_WIDTH = 16
-_PLAIN_RULE = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 
 
-def render(report: Report) -> str:
-    styled = sys.stdout.isatty()
-    console = Console(force_terminal=styled, highlight=False)
+def render(report: Report, plain: bool = False) -> str:
+    styled = not plain and sys.stdout.isatty()
+    console = Console(force_terminal=styled, highlight=False, force_jupyter=False)
     if not styled or os.environ.get("NO_COLOR"):
-        console = Console(color_system=None, width=console.width if styled else _piped_width())
-    rule = box.SIMPLE_HEAD if styled and console.encoding.startswith("utf") else _PLAIN_RULE
+        console = Console(
+            color_system=None, force_jupyter=False, width=console.width if styled else _piped_width()
+        )
+    rule = "─" if styled and console.encoding.startswith("utf") else "-"
     return "\n".join(_table(_with_marks(lay_out(table)), console, rule) for table in report.tables)
 
 
@@ -47,34 +46,49 @@ def _with_marks(layout: Layout) -> Layout:
     )
 
 
-def _table(layout: Layout, console: Console, rule: box.Box) -> str:
+def _table(layout: Layout, console: Console, rule: str) -> str:
     width = console.width
     least, most = _column_widths(layout)
+    lines = _styled(_wrapped(layout.title, width), "bold", console)
+    for index, block in enumerate(_blocks(layout, least, width)):
+        widths = _fitted([least[i] for i in block], [most[i] for i in block], width)
+        columns = [(i, fitted, layout.numeric[i]) for i, fitted in zip(block, widths, strict=True)]
+        lines += [""] * bool(index)
+        lines += _styled(_lines(layout.headings, columns, console, at_bottom=True), "bold cyan", console)
+        lines.append(rule * _total(widths))
+        lines += (line for row in layout.rows for line in _lines(row, columns, console))
+    footnotes = [(f"[{number}] ", note) for number, note in enumerate(layout.footnotes, 1)]
+    for lead, note in footnotes + [("Note: ", note) for note in layout.notes]:
+        lines += _styled(_wrapped(note, width, lead), "dim", console)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _lines(
+    row: list[str], columns: list[tuple[int, int, bool]], console: Console, at_bottom: bool = False
+) -> list[str]:
+    """One row, on as many lines as its longest cell needs. rich's own tables are too slow for a sweep."""
+    cells = [
+        [row[i]]
+        if cell_len(row[i]) <= width
+        else [part.plain.rstrip() for part in Text(row[i]).wrap(console, width)]
+        for i, width, _ in columns
+    ]
+    height = max(map(len, cells))
+    padded = []
+    for parts, (_, width, right) in zip(cells, columns, strict=True):
+        blank = [""] * (height - len(parts))
+        gaps = (
+            (part, " " * (width - cell_len(part))) for part in (blank + parts if at_bottom else parts + blank)
+        )
+        padded.append([gap + part if right else part + gap for part, gap in gaps])
+    return [(" " * _GUTTER).join(parts).rstrip() for parts in zip(*padded, strict=True)]
+
+
+def _styled(lines: list[str], style: str, console: Console) -> list[str]:
     with console.capture() as capture:
-        for line in _wrapped(layout.title, width):
-            console.print(Text(line, "bold"), soft_wrap=True)
-        for index, block in enumerate(_blocks(layout, least, width)):
-            if index:
-                console.print()
-            widths = _fitted([least[i] for i in block], [most[i] for i in block], width)
-            table = RichTable(
-                box=rule, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold cyan"
-            )
-            for i, column_width in zip(block, widths, strict=True):
-                heading = Text(layout.headings[i])
-                table.add_column(
-                    heading, justify="right" if layout.numeric[i] else "left", width=column_width
-                )
-            for row in layout.rows:
-                table.add_row(*(Text(row[i]) for i in block))
-            console.width = max(width, _total(widths))
-            console.print(table)
-            console.width = width
-        footnotes = [(f"[{number}] ", note) for number, note in enumerate(layout.footnotes, 1)]
-        for lead, note in footnotes + [("Note: ", note) for note in layout.notes]:
-            for line in _wrapped(note, width, lead):
-                console.print(Text(line, "dim"), soft_wrap=True)
-    return "".join(f"{line.rstrip()}\n" for line in capture.get().splitlines())
+        for line in lines:
+            console.print(Text(line, style), soft_wrap=True)
+    return capture.get().splitlines()
 
 
 def _wrapped(text: str, width: int, lead: str = "") -> list[str]:
