@@ -41,6 +41,23 @@ class Program(NamedTuple):
     problems: Problems
     """The warnings so far. Counting adds those that only a call's arguments show."""
     tokens: int
+    swapped: bool = False
+    """Whether each element of one source group is to be counted in the other."""
+
+    def mirrored(self) -> "Program":
+        """The scheme with its source groups swapped, as if every declaration named the other."""
+        return self._replace(swapped=not self.swapped)
+
+    def mirror_notes(self) -> list[str]:
+        """What every result for a mirror image must say."""
+        if not self.swapped:
+            return []
+        if not any(kind[-1].isdigit() for kind in self.groups):
+            return [f"{self.name} names no source group, so there is nothing to swap"]
+        calls = (node for node in s.walk(*self.functions.values()) if isinstance(node, s.Call))
+        if any(call.function and not call.function.body for call in calls):
+            return ["the source groups are swapped, but prototypes keep their prices"]
+        return ["the source groups are swapped"]
 
     def main_functions(self) -> list[s.Function]:
         """The functions that the main file defines, in its order."""
