@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from lark import Token, Transformer, v_args
@@ -15,6 +16,8 @@ _Dimensions = tuple[s.Expression, ...]
 _Declarator = tuple[Token, _Dimensions | None, s.Expression | None]
 _Statement = s.Node | list[s.Variable] | None
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]+|0[0-7]*|[1-9][0-9]*)[uUlL]*")
+_LEVELS = ("||", "&&", "|", "xor (+) ⊕", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
+_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
 _DECIMAL = re.compile(r"[0-9]*\.[0-9]*")
 
 
@@ -193,10 +196,18 @@ class Builder(Transformer[Token, list[s.Node]]):
     ) -> s.Choice:
         return s.Choice(self._at(mark), condition, then, otherwise)
 
-    def chain(self, *parts: Any) -> s.Chain:
-        operators = tuple("xor" if token.type == "OPLUS" else token.value for token in parts[1::2])
-        spans = tuple(map(self._at, parts[1::2]))
-        return s.Chain(spans[0], parts[::2], operators, spans)
+    def binary(self, *parts: Any) -> s.Expression:
+        """Operands and operators in turn. Those of the loosest level make the chain."""
+        if len(parts) == 1:
+            operand: s.Expression = parts[0]
+            return operand
+        levels = [_PRECEDENCE[token.value] for token in parts[1::2]]
+        loosest = min(levels)
+        cuts = [2 * at + 1 for at, level in enumerate(levels) if level == loosest]
+        operands = tuple(self.binary(*parts[a + 1 : b]) for a, b in pairwise([-1, *cuts, len(parts)]))
+        operators = tuple("xor" if loosest == _PRECEDENCE["xor"] else parts[at].value for at in cuts)
+        spans = tuple(self._at(parts[at]) for at in cuts)
+        return s.Chain(spans[0], operands, operators, spans)
 
     def power(self, base: s.Expression, caret: Token, exponent: s.Expression) -> s.Power:
         return s.Power(self._at(caret), base, exponent)

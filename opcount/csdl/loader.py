@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opcount import limits
 from opcount.csdl import syntax as s
-from opcount.csdl.parser import parse
+from opcount.csdl.cache import parsed
 from opcount.diagnostics import OpcountError, Source, Span, nearest, unknown_name
 from opcount.files import bundled, read_source
 
@@ -64,7 +64,7 @@ class _Reader:
         self._done: set[Path] = set()
 
     def read(self, source: Source, path: Path | None, importers: tuple[Path | None, ...]) -> None:
-        file = parse(source, imported=bool(importers))
+        file = parsed(source, imported=bool(importers))
         self.modern |= file.modern
         self.tokens += file.tokens
         chain = (*importers, path and path.resolve())

@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
@@ -29,14 +28,7 @@ _PUNCTUATION = {"SEMICOLON": ";", "RPAR": ")", "RSQB": "]", "RBRACE": "}", "COLO
 _C_TYPES = ("int", "long", "unsigned", "short", "char", "float", "double", "Zp", "Zr")
 
 
-class File(NamedTuple):
-    items: list[s.Node]
-    inlines: list[s.Directive]
-    modern: bool
-    tokens: int
-
-
-def parse(source: Source, imported: bool = False) -> File:
+def parse(source: Source, imported: bool = False) -> s.File:
     parser, builder = _parser()
     builder.begin(source)
     text = source.text if source.text.isascii() else source.text.translate(_TYPOGRAPHY)
@@ -58,7 +50,7 @@ def parse(source: Source, imported: bool = False) -> File:
     except UnexpectedToken as error:
         raise _bad_token(source, tokens, at, error.expected) from None
     _check_depth(items)
-    return File(items, builder.inlines, modern, len(tokens))
+    return s.File(items, builder.inlines, modern, len(tokens))
 
 
 @cache

@@ -26,7 +26,8 @@ class ItemChecker:
                 variable.type = assigned_elsewhere.get(variable.name, UNKNOWN)
             self._scope.problems, self._typer.placing = problems, True
         self._pass()
-        self._require_types()
+        if not self._typer.modern:
+            self._require_types()
         for variable in self._scope.undeclared.values():
             if variable.type != UNKNOWN:
                 assigned_elsewhere.setdefault(variable.name, variable.type)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from opcount.csdl.types import UNKNOWN, Type
 from opcount.diagnostics import Span
@@ -204,6 +204,13 @@ class Directive(Node):
 @dataclass(eq=False, repr=False)
 class Loss(Node):
     value: Expression
+
+
+class File(NamedTuple):
+    items: list[Node]
+    inlines: list[Directive]
+    modern: bool
+    tokens: int
 
 
 def children(node: Node) -> tuple[Node | None, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from opcount.algebra import functions as fn
-from opcount.algebra.polynomial import Count, Substitution, symbols
+from opcount.algebra.polynomial import Count, Substitution, Symbol, symbols
 from opcount.csdl import syntax as s
 from opcount.diagnostics import OpcountError
 from opcount.lowering import branches, expressions, recurrences, scalars, statements, variables
@@ -127,6 +127,9 @@ class _CountedLoop(AnyLoop[T]):
 
     def test(self, number: Count) -> Count:
         return 1 - fn.at_least(number, self._count)
+
+    def early_trips(self, heads: Shapes, unsolved: set[Symbol]) -> Count:
+        return fn.maximum(0, self._count)
 
     def body(self, number: Count) -> None:
         self.frame.layers[-1].update(dict.fromkeys(self._index, Known(number)))

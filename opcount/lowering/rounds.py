@@ -107,7 +107,7 @@ class AnyLoop(ABC, Generic[T]):
             }
             # A trip count that is known before the body bounds the counter, which simplifies the body.
             values = {v: start.value for v, start in starts.items()} | {v: g[0] for v, g in guessed.items()}
-            early = self._early_trips(heads | as_known(values, entry), set(starts.values()))
+            early = self.early_trips(heads | as_known(values, entry), set(starts.values()))
             if early == 0:
                 self.finish()
                 return []
@@ -129,7 +129,8 @@ class AnyLoop(ABC, Generic[T]):
         closed = {v: solved[start] for v, start in starts.items()} | {v: g[0] for v, g in guessed.items()}
         return self._emit(one, counter, solved, heads | as_known(closed, entry), early)
 
-    def _early_trips(self, heads: Shapes, unsolved: set[Symbol]) -> Count | None:
+    def early_trips(self, heads: Shapes, unsolved: set[Symbol]) -> Count | None:
+        """The rounds that the test allows, if that can be told without the body."""
         pending = len(self.frame.flows)
         with self.round_frame(heads):
             stays = self.test(self.rounds.value)
