@@ -168,6 +168,8 @@ class Pivot:
             return "; ".join(map(spelt, value))
         if isinstance(value, bool | str):
             return spelt(value)
+        if value is not None and field.rpartition(".")[2] in ("error", "spread"):
+            return Number(100 * value, "%", 2, signed=field.endswith("error"))
         unit = unit_of(record, field)
         if value is None or (not unit and value == int(value)):
             return None if value is None else int(value)

@@ -1,0 +1,75 @@
+"""The checks that need no clock: meaning and counts, for all the tests of one scheme."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from opcount import counting, limits
+from opcount.backends.protocol import Backend
+from opcount.csdl import syntax as s
+from opcount.csdl.program import Program
+from opcount.curves import Curve
+from opcount.diagnostics import Diagnostic, OpcountError
+from opcount.execute.model import run_tests
+from opcount.lowering.frame import NoClosedForm
+from opcount.lowering.lowerer import Lowerer, Sizes
+from opcount.lowering.steps import Routine
+from opcount.validation.counts import CountedCall, counted_calls
+from opcount.validation.meaning import Run, run_test
+
+
+class Checked(NamedTuple):
+    passed: dict[s.Test, bool]
+    first_calls: list[tuple[Run, list[CountedCall]]]
+    """For each test that passed, its direct calls of functions that nothing before had called directly."""
+    miscounted: set[s.Function]
+    errors: list[Diagnostic]
+
+
+def check_scheme(
+    counter: counting.Counter,
+    sizes: Sizes,
+    backend: Backend,
+    curve: Curve,
+    seed: int,
+    starting: Callable[[int], None] = lambda _: None,
+) -> Checked:
+    """`counter` is for these sizes and this curve. `starting` hears the index of each test."""
+    program, checked, called = counter.program, Checked({}, [], set(), []), set[s.Function]()
+    for at, model in enumerate(run_tests(program, {**sizes.inline, **sizes.given}, seed)):
+        starting(at)
+        checked.passed[model.test] = False
+        if not model.passed:
+            checked.errors.extend(model.failure)
+            continue
+        run = run_test(_lowered(program, model.test, sizes, curve), model, backend, curve, seed)
+        if isinstance(run, Diagnostic):
+            checked.errors.append(run)
+            continue
+        checked.passed[model.test] = True
+        checked.first_calls.append((run, []))
+        for call in counted_calls(run, counter):
+            function = call.counted.function
+            if function not in checked.miscounted and (mismatch := call.mismatch(program.first)):
+                checked.miscounted.add(function)
+                checked.errors.append(mismatch)
+            if function not in called:
+                called.add(function)
+                checked.first_calls[-1][1].append(call)
+    return checked
+
+
+def _lowered(
+    program: Program, test: s.Test, sizes: Sizes, curve: Curve, unrolls: bool = False
+) -> list[Routine]:
+    try:
+        lowerer = Lowerer(program, sizes, curve.r.bit_length(), unrolls)
+        routines = [lowerer.setup, lowerer.test(test)]
+    except limits.Intricate:
+        return _lowered(program, test, sizes, curve, unrolls=True)
+    except NoClosedForm as need:
+        raise OpcountError("this has a size with no value", need.span, "give it one with --set") from None
+    for routine in routines:
+        if routine.symmetric_pairing:
+            message = f"{curve.name} has two source groups, but this pairs two elements of group"
+            raise OpcountError(message, routine.symmetric_pairing, "declare each element as group1 or group2")
+    return routines

@@ -1,0 +1,232 @@
+"""Validate schemes on a curve: make the checks, time the calls, and set each time beside its estimate."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from opcount import bench, counting, ops
+from opcount.backends.protocol import Backend
+from opcount.csdl.program import Program
+from opcount.csdl.syntax import Function
+from opcount.curves import Curve
+from opcount.database import Database, Location
+from opcount.diagnostics import Diagnostic, OpcountError, listing
+from opcount.estimating import Pricer, open_pricers, priced_row, selection
+from opcount.execute.model import obstacles
+from opcount.execute.tape import Tape
+from opcount.formula import Formula
+from opcount.settings import Settings
+from opcount.units import convert
+from opcount.validation.checks import Checked, check_scheme
+from opcount.validation.counts import CountedCall
+from opcount.validation.timing import TimedTest
+
+SECONDS = 5.0
+"""About how long a scheme's prices are measured for. Its calls are timed for as long again."""
+
+_MEASURED_NOW = "measured now"
+_LARGE_ERROR = 0.10
+_BRIEF = 100_000
+"""A call this brief is mostly at the mercy of caches, so its error earns no warning."""
+
+
+class Comparison(NamedTuple):
+    scheme: str
+    function: str
+    curve: str
+    pdb: str
+    estimated: Fraction | None
+    """None if the database cannot price the function."""
+    measured: float
+    unit: str
+    spread: float
+    """Half the distance between the quartiles of its times, as a fraction of `measured`."""
+    counts_match: bool
+    """Over all of the function's direct calls."""
+    notes: tuple[str, ...]
+
+    @property
+    def error(self) -> float | None:
+        """How far the estimate lies above the time, as a fraction of that."""
+        return None if self.estimated is None or not self.measured else self.estimated / self.measured - 1
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"error": self.error, "notes": list(self.notes)}
+
+
+class Validation(NamedTuple):
+    tests: list[tuple[str, str, bool]]
+    """Each test's scheme, its name, and whether it passed both on exponents and on the curve."""
+    rows: list[Comparison]
+    notes: list[str]
+    warnings: list[Diagnostic | str]
+    errors: list[Diagnostic]
+    """Failed tests, counts that differ, and why rows have no estimate."""
+
+
+def validate(
+    programs: Sequence[Program],
+    curve: Curve,
+    backend: Backend,
+    locations: Sequence[Location] = (),
+    functions: Sequence[str] = (),
+    settings: Mapping[str, str] | None = None,
+    seed: int = 0,
+    trust: bool = False,
+    progress: Callable[[float, str], None] = lambda *_: None,
+) -> Validation:
+    """With no `locations`, each scheme's prices are measured beside its calls."""
+    given = Settings(settings or {}, programs)
+    for program in programs:
+        _require_tests(program)
+    chosen = selection(programs, functions)
+    validator = _Validator(curve, backend, given, seed, trust)
+    with ExitStack() as stack:
+        pricers = open_pricers(stack, programs, locations, given, trust) if locations else {}
+        for pricer in pricers.get(programs[0].source, ()):
+            validator.admit(pricer.database)
+        progress(0, "compiling the kernels, unless they are cached")
+        backend.replay(Tape())
+        for at, (program, selected) in enumerate(zip(programs, chosen, strict=True)):
+
+            def report(done: float, doing: str, at: int = at) -> None:
+                progress((at + done) / len(programs), f"{programs[at].name}: {doing}")
+
+            validator.scheme(program, selected, bool(functions), pricers.get(program.source, []), report)
+    return validator.result
+
+
+class _Validator:
+    def __init__(self, curve: Curve, backend: Backend, given: Settings, seed: int, trust: bool) -> None:
+        self.result = Validation([], [], [], [], [])
+        self._curve = curve
+        self._backend = backend
+        self._given = given
+        self._seed = seed
+        self._trust = trust
+
+    def admit(self, database: Database) -> None:
+        """Refuse a database whose prices are not times, before anything slow is done."""
+        metadata = database.metadata
+        convert(Fraction(1), database.unit, self._backend.unit, metadata.clock_hz, database.name)
+        if metadata.curve and metadata.curve.lower() != self._curve.name:
+            message = f"{database.name} describes {metadata.curve}, but the run is on {self._curve.name}"
+            self.result.warnings.append(Diagnostic(message, severity="warning"))
+
+    def scheme(
+        self,
+        program: Program,
+        selected: list[Function],
+        named: bool,
+        pricers: list[Pricer],
+        progress: Callable[[float, str], None],
+    ) -> None:
+        sizes = self._given.sizes_alone(program, frozenset(), self._trust)
+        counter = counting.Counter(program, sizes, self._curve.r.bit_length())
+
+        def starting(at: int) -> None:
+            progress(0.2 * at / len(program.tests), f"test {at + 1} of {len(program.tests)}")
+
+        checked = check_scheme(counter, sizes, self._backend, self._curve, self._seed, starting)
+        self.result.tests.extend((program.name, test.name, ok) for test, ok in checked.passed.items())
+        self.result.errors.extend(checked.errors)
+        self.result.warnings.extend(program.problems.warnings())
+        timed = [
+            (TimedTest(run, [each.call for each in wanted]), wanted)
+            for run, calls in checked.first_calls
+            if (wanted := [each for each in calls if each.counted.function in selected])
+        ]
+        calls = {each.counted.function: each for _, wanted in timed for each in wanted}
+        if all(checked.passed.values()):
+            self._left_out(program, [function for function in selected if function not in calls], named)
+        if not calls:
+            return
+        terms = (
+            [] if pricers else [term.concrete() for each in calls.values() for term in each.formula.terms()]
+        )
+        measurement = bench.measure(
+            self._backend,
+            self._curve,
+            SECONDS,
+            terms,
+            [test.tape for test, _ in timed],
+            lambda done, doing: progress(0.2 + 0.8 * done, doing),
+        )
+        self.result.warnings.extend(measurement.warnings)
+        times = {
+            each.counted.function: samples
+            for (test, wanted), intervals in zip(timed, measurement.beside, strict=True)
+            for each, samples in zip(wanted, test.samples(intervals), strict=True)
+        }
+        with ExitStack() as stack:
+            if not pricers:
+                location = stack.enter_context(measurement.location(_MEASURED_NOW))
+                trust = self._trust or not program.inlines
+                pricers = open_pricers(stack, [program], [location], self._given, trust)[program.source]
+            for function in filter(calls.__contains__, selected):
+                for pricer in pricers:
+                    self._compare(pricer, calls[function], times[function], counter, checked)
+
+    def _left_out(self, program: Program, functions: list[Function], named: bool) -> None:
+        if functions:
+            message = f"no test of {program.name} calls {listing(f'{f.name}()' for f in functions)} directly"
+            if named:
+                self.result.errors.append(Diagnostic(message, functions[0].span, "add a test that does"))
+            else:
+                self.result.notes.append(message)
+
+    def _compare(
+        self,
+        pricer: Pricer,
+        call: CountedCall,
+        times: list[float],
+        counter: counting.Counter,
+        checked: Checked,
+    ) -> None:
+        counted = call.counted._replace(formula=call.formula, one_time=Formula({}), notes=[])
+        estimate = priced_row(pricer, counted, self._backend.unit, self.result.errors)
+        row = Comparison(
+            estimate.scheme,
+            estimate.function,
+            self._curve.name,
+            estimate.pdb,
+            estimate.value,
+            bench.typical(times),
+            estimate.unit,
+            bench.spread(times),
+            counted.function not in checked.miscounted,
+            (*_departures(call, counter), *estimate.notes),
+        )
+        self.result.rows.append(row)
+        if row.error and abs(row.error) > _LARGE_ERROR and max(row.measured, row.estimated or 0) > _BRIEF:
+            message = f"the estimate for {row.function}() of {row.scheme} is {row.error:+.0%} from its time"
+            hint = "close other programs and run again"
+            if row.pdb != _MEASURED_NOW:
+                hint = f"{row.pdb} may describe another machine or library"
+            self.result.warnings.append(Diagnostic(message, hint=hint, severity="warning"))
+
+
+def _require_tests(program: Program) -> None:
+    if not program.tests:
+        hint = 'add one that calls its functions: test "name" { ... assert ...; }'
+        raise OpcountError(f"{program.source.name} has no tests, so there is nothing to run", hint=hint)
+    if blocking := obstacles(program):
+        raise OpcountError.of(blocking)
+
+
+def _departures(call: CountedCall, counter: counting.Counter) -> Iterator[str]:
+    """Where the estimate of this call is not the function's row in `opcount estimate`."""
+
+    def work(formula: Formula) -> Formula:
+        return formula.mapped(lambda term: None if ops.operation(term.name).verb == "assign" else term)
+
+    try:
+        general = work(counter.count(call.counted.function).formula)
+    except OpcountError:  # it has a cost only for given arguments
+        general = None
+    place = call.call.span.place
+    if work(call.formula) != work(call.counted.formula):
+        yield f"estimated along the branches that its call at {place} took"
+    elif work(call.formula) != general:
+        yield f"estimated for the arguments of its call at {place}"

@@ -1,0 +1,40 @@
+"""Time whole calls, in the same rounds as the benchmark that prices them.
+
+A call is timed on the operations that the test makes for it, and so on honest inputs. Each pass makes those
+anew from fresh randomness, since one input that is repeated trains the branch predictor.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from opcount.backends.protocol import Interval
+from opcount.execute.recorder import DirectCall
+from opcount.execute.tape import Tape
+from opcount.validation.meaning import Run
+
+_TAPE_TIME = 60 * 10**6
+"""About how long one replay should take, in the backend's unit."""
+_MOST_PASSES = 12
+
+
+class TimedTest:
+    """A tape that times some direct calls of one test, over and over."""
+
+    def __init__(self, run: Run, calls: Sequence[DirectCall]) -> None:
+        last = run.recording.calls.index(calls[-1])
+        each_pass = sum(interval.time for interval in run.intervals if int(interval.label) <= last)
+        self._passes = min(max(_TAPE_TIME // max(each_pass, 1), 1), _MOST_PASSES)
+        self._labels = [str(at) for at in range(len(calls))]
+        self.tape = Tape()
+        with self.tape.repeat(self._passes):
+            stretches = [(label, call.stretch) for label, call in zip(self._labels, calls, strict=True)]
+            run.recording.trace.write_only(self.tape, stretches)
+
+    def samples(self, intervals: Sequence[Interval]) -> list[list[float]]:
+        """Each call's times, from the intervals of whole replays. A replay's first pass only warms it up."""
+        times: dict[str, dict[int, float]] = {label: defaultdict(float) for label in self._labels}
+        for at, interval in enumerate(intervals):
+            number = at // len(self.tape.labels)
+            if self._passes == 1 or number % self._passes:
+                times[interval.label][number] += interval.time
+        return [list(passes.values()) for passes in times.values()]
