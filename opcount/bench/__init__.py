@@ -6,5 +6,6 @@
 
 from opcount.bench.measurement import FULL_SECONDS, QUICK_SECONDS, Measurement, measure
 from opcount.bench.summary import spread, typical
+from opcount.bench.yardstick import Yardstick
 
-__all__ = ["FULL_SECONDS", "QUICK_SECONDS", "Measurement", "measure", "spread", "typical"]
+__all__ = ["FULL_SECONDS", "QUICK_SECONDS", "Measurement", "Yardstick", "measure", "spread", "typical"]

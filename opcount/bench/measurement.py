@@ -10,7 +10,7 @@ from typing import NamedTuple
 from opcount.backends.protocol import Backend, Interval
 from opcount.bench import facts, grid
 from opcount.bench.prices import Figures, prices_text
-from opcount.bench.rounds import Progress, time_series
+from opcount.bench.rounds import Progress, Timings, time_series
 from opcount.curves import Curve
 from opcount.database import Database, Location, Metadata
 from opcount.execute.tape import Tape
@@ -54,13 +54,17 @@ def measure(
 ) -> Measurement:
     """Price every operation that the backend has, or only what `terms` need, in about so many seconds.
 
-    Each tape of `beside` is replayed once a round, so that it meets the same noise as the prices do.
+    Each tape of `beside` is replayed once a round, so that it meets the same noise as the prices do. If it
+    has a `Yardstick` between its timed parts, its times are steadied as theirs are.
     """
     series = grid.series(curve, backend.operations, terms)
     timings = time_series(backend, series, seconds, terms is None, beside, progress or (lambda *_: None))
     metadata, prices = facts.metadata(backend, curve, timings.fitted), prices_text(timings.fitted)
-    warnings = list(_noise(timings.fitted))
-    remarks = ["Only the terms and sizes of particular schemes were measured."] * (terms is not None)
+    warnings = list(_noise(timings))
+    remarks = [
+        f"Prices are at the machine's usual speed in this run, whose spread was {timings.unsteadiness:.1%}."
+    ]
+    remarks += ["Only the terms and sizes of particular schemes were measured."] * (terms is not None)
     if timings.trials:
         errors = _errors(Measurement(_text(metadata, prices), [], []), timings.trials)
         worst = max(errors, key=errors.__getitem__)
@@ -70,7 +74,6 @@ def measure(
         )
         if errors[worst] > _LARGE_ERROR:
             warnings.append(f"the price of {worst} is {errors[worst]:.0%} away from its measured time")
-    remarks += [f"{warning[0].upper()}{warning[1:]}." for warning in _noise(timings.fitted)]
     metadata = metadata._replace(caveats=(*metadata.caveats, *remarks))
     warnings = [f"warning: {warning}; {_ADVICE}" for warning in warnings]
     return Measurement(_text(metadata, prices), warnings, timings.beside)
@@ -87,10 +90,9 @@ def _errors(measurement: Measurement, trials: Figures) -> dict[Term, float]:
     return {term: abs(float(price.value) / trials[term].time - 1) for term, price in prices if price}
 
 
-def _noise(figures: Figures) -> Iterator[str]:
-    noisy = [term for term, figure in figures.items() if figure.spread > 2 * _LARGE_SPREAD]
-    usual = statistics.median(figure.spread for figure in figures.values()) if figures else 0
-    if usual > _LARGE_SPREAD:
-        yield f"the machine was noisy: the median spread is {usual:.1%}"
-    elif len(noisy) > len(figures) / 10:
-        yield f"the machine was noisy: {len(noisy)} figures have a spread above {2 * _LARGE_SPREAD:.0%}"
+def _noise(timings: Timings) -> Iterator[str]:
+    spreads = [figure.spread for figure in timings.fitted.values()]
+    if timings.unsteadiness > _LARGE_SPREAD:
+        yield f"the machine's speed had a spread of {timings.unsteadiness:.0%}, so all prices may be off"
+    if (noisy := sum(spread > _LARGE_SPREAD for spread in spreads)) > len(spreads) / 4:
+        yield f"{noisy} of {len(spreads)} figures have a spread above {_LARGE_SPREAD:.0%}"

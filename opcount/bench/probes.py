@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from opcount import ops
+from opcount.bench.yardstick import Yardstick
 from opcount.execute.opcodes import GROUPS, OPCODES
 from opcount.execute.tape import Slots, Tape
 from opcount.ops import Term
@@ -16,11 +17,14 @@ from opcount.ops import Term
 CLOCK = "clock"
 """The label of an empty timed part, which shows what reading the clock costs."""
 
+INPUTS = "inputs"
+"""The label of the part that makes the inputs."""
+
 STRING_BYTES = 32
 """The length of the strings of operations whose term has no size."""
 
 _UNROLLED = 16
-_UNROLL_FROM = 512
+_UNROLL_FROM = 1536
 """An operation that runs this often is written out, so that the player's loop is no part of its price."""
 
 # How many inputs take turns. Scalars steer variable-time code, so the branch predictor must not learn them.
@@ -55,9 +59,12 @@ def round_tape(probes: Sequence[Probe], seed: int) -> Tape:
     """Each probe's intervals have its term as their label. Probes with equally many passes take turns."""
     tape = Tape(seed)
     needs = {probe.term: list(_needs(probe.term)) for probe in probes}
-    pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
+    with tape.timed(INPUTS):
+        yardstick = Yardstick(tape)
+        pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
     with tape.repeat(9), tape.timed(CLOCK):
         pass
+    yardstick.lay()
     for passes, alike in groupby(sorted(probes, key=lambda p: -p.passes), key=lambda p: p.passes):
         with tape.repeat(passes):
             for term, times, _ in alike:
@@ -67,6 +74,7 @@ def round_tape(probes: Sequence[Probe], seed: int) -> Tape:
                 ]
                 with tape.timed(str(term)):
                     _run(tape, term, times, stretches)
+                yardstick.lay()
     return tape
 
 

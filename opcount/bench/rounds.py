@@ -12,8 +12,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from opcount.backends.protocol import Backend, Interval
-from opcount.bench import grid
-from opcount.bench.probes import CLOCK, Probe, round_tape
+from opcount.bench import grid, yardstick
+from opcount.bench.probes import CLOCK, INPUTS, Probe, round_tape
 from opcount.bench.summary import Figure, typical
 from opcount.execute.tape import Tape
 from opcount.ops import Term
@@ -24,7 +24,7 @@ Progress = Callable[[float, str], None]
 # Times are in the backend's unit, of which a second is taken to have 10^9.
 _SECOND = 10**9
 _SAMPLE = 250_000
-"""A brief operation is repeated until a sample lasts this long."""
+"""A brief operation is repeated until a sample lasts this long; a common one, for longer."""
 _COLD_START = 5_000_000
 """A sample this long owes nothing to being the first in its process."""
 _BRIEFEST = 20
@@ -36,12 +36,20 @@ _CLIMBING_SHARE = 0.6
 """The part of the time that may go to reaching large sizes; the rest makes the small ones precise."""
 _OVERHEAD_SHARE = 0.2
 """The part that may go to starting rounds and making their inputs."""
+_LEAST_SHARE = 1 / 4000
+"""The part that a term gets even when the slow ones have taken all the time."""
+
+# Each with the time of the yardsticks around it.
+_Paced = tuple[Interval, float | None]
+_Sample = tuple[float, float | None]
 
 
 class Timings(NamedTuple):
     fitted: dict[Term, Figure]
     trials: dict[Term, Figure]
     beside: list[list[Interval]]
+    unsteadiness: float
+    """The spread of the machine's speed."""
 
 
 def time_series(
@@ -62,20 +70,30 @@ def time_series(
     started = time.perf_counter()
     for tape in beside:
         backend.replay(tape)
-    beside_seconds = time.perf_counter() - started
-    affordable = seconds / max(timer.overhead / _OVERHEAD_SHARE, beside_seconds, 1e-9)
+    beside_time = (time.perf_counter() - started) * _SECOND
+    affordable = timer.budget / max(timer.overhead / _OVERHEAD_SHARE, beside_time, 1)
     rounds = int(min(max(affordable, _ROUNDS[0]), _ROUNDS[1]))
 
-    intervals: list[list[Interval]] = [[] for _ in beside]
+    others: list[list[_Paced]] = [[] for _ in beside]
     done = min(timer.spent / timer.budget, 0.3)
     for index, passes in enumerate(timer.schedule(rounds)):
         progress(done + (1 - done) * index / rounds, f"round {index + 1} of {rounds}")
         timer.sample(passes)
-        for tape, found in zip(beside, intervals, strict=True):
+        for tape, found in zip(beside, others, strict=True):
             tape.reseed(index)
-            found += (i._replace(time=max(i.time - timer.clock, 0)) for i in backend.replay(tape).intervals)
+            found += timer.paced(backend.replay(tape).intervals)
     progress(1, "done")
-    return Timings(timer.figures(fitted), timer.figures(trials), intervals)
+
+    pace = Figure.of(timer.paces)
+    intervals = [
+        [i._replace(time=round(_steady(i.time, around, pace.time))) for i, around in found]
+        for found in others
+    ]
+    return Timings(timer.figures(fitted, pace.time), timer.figures(trials, pace.time), intervals, pace.spread)
+
+
+def _steady(time: float, around: float | None, usual: float) -> float:
+    return time * usual / around if around else time
 
 
 class _Timer:
@@ -84,12 +102,14 @@ class _Timer:
         self.spent = 0.0
         self.cost: dict[Term, float] = {}
         """The best guess so far at each term's time."""
-        self.clock = 0
-        """What an empty timed part reads."""
+        self.paces: list[float] = []
+        """The time of every yardstick."""
         self.overhead = 0.0
-        """The seconds that a round of small sizes takes outside its timed parts."""
+        """What a round of small sizes takes beside its samples."""
+        self._clock = 0
+        self._inputs = 0
         self._backend = backend
-        self._samples: dict[Term, list[float]] = defaultdict(list)
+        self._samples: dict[Term, list[_Sample]] = defaultdict(list)
         self._random = random.Random(0)
 
     def climb(self, all_series: Sequence[grid.Series], progress: Progress) -> dict[str, int]:
@@ -116,34 +136,33 @@ class _Timer:
         return reached
 
     def survey(self, terms: Sequence[Term]) -> float:
-        """Time each term once. Gives the seconds that passed outside the timed parts."""
+        """Time each term once. Gives what that took beside the terms themselves."""
         if not terms:
             return 0.0
-        started = time.perf_counter()
-        times = self._replay([Probe(term, 1, 1) for term in terms])
-        for term, (first,) in times.items():
+        before = self.spent
+        for term, ((first, around),) in self._replay([Probe(term, 1, 1) for term in terms]).items():
             self.cost[term] = max(first, _BRIEFEST)
             if first >= _COLD_START:
-                self._samples[term].append(first)
-        elapsed = time.perf_counter() - started
+                self._samples[term].append((first, around))
+        overhead = self.spent - before - sum(map(self._once, terms))
         # A brief operation's first run is mostly cache misses, so its cost needs a second look.
         if brief := [Probe(term, 4, 2) for term in terms if self.cost[term] < _SAMPLE / 4]:
-            self.cost |= {term: max(min(found), _BRIEFEST) for term, found in self._replay(brief).items()}
-        return max(elapsed - sum(found[0] for found in times.values()) / _SECOND, 0.0)
+            self.cost |= {term: max(found[-1][0], _BRIEFEST) for term, found in self._replay(brief).items()}
+        return max(overhead, self._inputs / 2)
 
     def schedule(self, rounds: int) -> list[dict[Term, int]]:
         """For each round, the terms that it times and how often."""
-        left = self.budget - self.spent - rounds * self.overhead * _SECOND
+        left = self.budget - self.spent - rounds * self.overhead
 
         def wanted(allowance: float) -> dict[Term, int]:
             counts = {}
             for term in self.cost:
-                affordable = int(allowance * _importance(term) / self._price(term))
+                affordable = int(allowance * (6 if _is_common(term) else 1) / self._price(term))
                 least = _LEAST_SAMPLES - len(self._samples[term])
                 counts[term] = min(max(affordable, least), rounds * _MOST_PASSES)
             return counts
 
-        low, high = 0.0, self.budget
+        low, high = self.budget * _LEAST_SHARE, self.budget
         for _ in range(24):
             middle = (low + high) / 2
             fits = sum(count * self._price(term) for term, count in wanted(middle).items()) <= left
@@ -160,27 +179,36 @@ class _Timer:
     def sample(self, passes: dict[Term, int]) -> None:
         probes = [Probe(term, self._times(term), count) for term, count in passes.items()]
         self._random.shuffle(probes)
-        for term, times in self._replay(probes).items():
-            self._samples[term] += times
-            self.cost[term] = max(typical(self._samples[term]), _BRIEFEST)
+        for term, samples in self._replay(probes).items():
+            self._samples[term] += samples
+            self.cost[term] = max(typical([time for time, _ in self._samples[term]]), _BRIEFEST)
 
-    def figures(self, terms: Sequence[Term]) -> dict[Term, Figure]:
-        return {term: Figure.of(self._samples[term]) for term in terms}
+    def figures(self, terms: Sequence[Term], pace: float) -> dict[Term, Figure]:
+        return {term: Figure.of([_steady(*sample, pace) for sample in self._samples[term]]) for term in terms}
 
-    def _replay(self, probes: Sequence[Probe]) -> dict[Term, list[float]]:
+    def paced(self, intervals: Sequence[Interval]) -> list[_Paced]:
+        """A replay's intervals, less the cost of the clock, each with the pace around it."""
+        net = [interval._replace(time=max(interval.time - self._clock, 0)) for interval in intervals]
+        self.paces += (interval.time for interval in net if interval.label == yardstick.LABEL)
+        return list(yardstick.paced(net))
+
+    def _replay(self, probes: Sequence[Probe]) -> dict[Term, list[_Sample]]:
         """The time of one operation in each pass. The backend's own counters say how many ran."""
-        found: dict[str, list[Interval]] = defaultdict(list)
-        for interval in self._backend.replay(round_tape(probes, self._random.getrandbits(32))).intervals:
-            found[interval.label].append(interval)
-            self.spent += interval.time
-        self.clock = round(typical([interval.time for interval in found[CLOCK]]))
+        started = time.process_time()
+        intervals = self._backend.replay(round_tape(probes, self._random.getrandbits(32))).intervals
+        self._clock = round(typical([interval.time for interval in intervals if interval.label == CLOCK]))
+        found: dict[str, list[_Paced]] = defaultdict(list)
+        for interval, around in self.paced(intervals):
+            found[interval.label].append((interval, around))
+        self._inputs = found[INPUTS][0][0].time
+        self.spent += sum(interval.time for interval in intervals) + (time.process_time() - started) * _SECOND
         return {
-            term: [max(i.time - self.clock, 0) / i.counts[term] for i in found[str(term)]]
+            term: [(i.time / i.counts[term], around) for i, around in found[str(term)]]
             for term, _, _ in probes
         }
 
     def _times(self, term: Term) -> int:
-        return math.ceil(_SAMPLE / self.cost[term])
+        return math.ceil(_SAMPLE * (3 if _is_common(term) else 1) / self.cost[term])
 
     def _once(self, term: Term) -> float:
         """What running a term once takes from the budget, with the tables that it needs."""
@@ -189,9 +217,9 @@ class _Timer:
 
     def _price(self, term: Term) -> float:
         """What one sample takes from the budget."""
-        return self._once(term) + (self._times(term) - 1) * self.cost[term]
+        return self._once(term) + (self._times(term) - 1) * self.cost[term] + self.paces[0]
 
 
-def _importance(term: Term) -> int:
-    """Most schemes are made of small sizes and full exponents, so those get more of the time."""
-    return 6 if grid.size_of(term) <= 16 and not term.name.endswith("_bitexp") else 1
+def _is_common(term: Term) -> bool:
+    """Most schemes are made of small sizes and of full or 128-bit exponents, so those get more of the time."""
+    return grid.size_of(term) <= 16 and (not term.name.endswith("_bitexp") or term.sizes[0] == 128)

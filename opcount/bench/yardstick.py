@@ -1,0 +1,46 @@
+"""Take the machine's changes of speed out of times.
+
+A shared core or a moving clock changes the speed by tens of per cent, for milliseconds or for minutes, and
+slows all arithmetic about alike. So the same few products are timed between all other timed parts, and each
+time is scaled from the pace around it to the usual pace of the whole run.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from opcount.backends.protocol import Interval
+from opcount.bench.summary import typical
+from opcount.execute.tape import Tape
+
+LABEL = "yardstick"
+
+_PRODUCTS = 64
+_LONG = 200
+"""A part that lasts so many yardsticks has seen changes of speed itself, and takes a wider view."""
+
+
+class Yardstick:
+    """Make one before a tape's repeats, and lay it between the timed parts."""
+
+    def __init__(self, tape: Tape) -> None:
+        self._tape = tape
+        self._points = tape.apply("GROUP1_sample", length=17)
+
+    def lay(self) -> None:
+        tape, operands = self._tape, (self._points[:-1].cycle(), self._points[1:].cycle())
+        tape.apply("GROUP1_mul", *operands)  # The code comes back into the cache.
+        with tape.timed(LABEL), tape.repeat(_PRODUCTS):
+            tape.apply("GROUP1_mul", *operands)
+
+
+def paced(intervals: Sequence[Interval]) -> Iterator[tuple[Interval, float | None]]:
+    """Each other interval of one replay, with the time of the yardsticks around it, if there are any."""
+    lengths = [interval.time for interval in intervals if interval.label == LABEL]
+    passed = 0
+    for interval in intervals:
+        if interval.label == LABEL:
+            passed += 1
+        elif not lengths:
+            yield interval, None
+        else:
+            reach = 4 if interval.time > _LONG * lengths[0] else 2
+            yield interval, typical(lengths[max(passed - reach, 0) : passed + reach])
