@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from opcount.cli import options
+from opcount.cli import backends, options
 from opcount.cli.progress import progress_line
 from opcount.diagnostics import OpcountError, printable
 from opcount.files import write_atomically
@@ -22,28 +22,30 @@ from opcount.report import show
 @click.option(
     "--curve", "name", required=True, metavar="CURVE", help="A name from `opcount curves`, or FAMILY:SEED."
 )
+@backends.target_option
 @click.option("-o", "--output", required=True, metavar="FILE", help="The database to write.")
 @click.option(
     "--quick", is_flag=True, help="Take about 15 seconds, not a minute: fewer samples and smaller sizes."
 )
 @options.format_option()
-def command(name: str, output: str, quick: bool, output_format: str) -> None:
+def command(name: str, target: str, output: str, quick: bool, output_format: str) -> None:
     """Measure a curve on this machine, and write a database.
 
     The kernels are compiled on first use, which needs gcc or clang. FILE is replaced only when the run is
     complete. The result is printed as by `opcount pdb show`.
     """
-    from opcount.backends.native import NativeBackend
+    from opcount.backends.select import select_backend
     from opcount.bench import FULL_SECONDS, QUICK_SECONDS, measure
     from opcount.curves import find_curve
+    from opcount.execute.tape import Tape
     from opcount.report.databases import database_report
 
     curve = find_curve(name)
     path = _writable(output)
-    backend = NativeBackend(curve)
+    backend = select_backend(curve, target)
     with progress_line(curve.name) as progress:
         progress(0, "compiling the kernels, unless they are cached")
-        _ = backend.program
+        backend.replay(Tape())
         measurement = measure(backend, curve, QUICK_SECONDS if quick else FULL_SECONDS, progress=progress)
     write_atomically(path, measurement.text)
     with measurement.database(output) as database:

@@ -2,7 +2,7 @@
 
 import click
 
-from opcount.cli import options
+from opcount.cli import backends, options
 from opcount.report import show
 
 
@@ -15,6 +15,7 @@ from opcount.report import show
 )
 @options.schemes_argument
 @click.option("--curve", metavar="CURVE", required=True, help="A name from `opcount curves`, or FAMILY:SEED.")
+@backends.target_option
 @options.pdb_option()
 @options.function_option
 @options.set_option
@@ -32,6 +33,7 @@ def command(
     context: click.Context,
     schemes: tuple[str, ...],
     curve: str,
+    target: str,
     pdbs: tuple[str, ...],
     functions: tuple[str, ...],
     settings: dict[str, str],
@@ -45,7 +47,7 @@ def command(
     status is 1. The first call of each function that a test makes directly is timed, and shown beside its
     estimate. Without --pdb, the prices are measured in the same run. It needs a C compiler.
     """
-    from opcount.backends.native import NativeBackend
+    from opcount.backends.select import select_backend
     from opcount.cli.progress import progress_line
     from opcount.csdl.program import load
     from opcount.curves import find_curve
@@ -54,10 +56,11 @@ def command(
     from opcount.validation import validate
 
     programs = [load(scheme) for scheme in dict.fromkeys(schemes)]
-    backend = NativeBackend(find_curve(curve))
+    chosen = find_curve(curve)
+    backend = select_backend(chosen, target)
     with progress_line("validating") as progress:
         validation = validate(
-            programs, backend.curve, backend, find(pdbs), functions, settings, seed, trust, progress
+            programs, chosen, backend, find(pdbs), functions, settings, seed, trust, progress
         )
     options.warn(validation.warnings)
     if output_format in ("json", "csv"):

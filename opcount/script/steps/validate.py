@@ -1,24 +1,24 @@
 """`validate` as a step."""
 
-from opcount.backends.native import NativeBackend
+from opcount.backends.select import select_backend
 from opcount.curves import find_curve
 from opcount.diagnostics import OpcountError
 from opcount.report.validations import validation_report
 from opcount.script.step import Result, Step
 from opcount.validation import validate
 
-OPTIONS = ("scheme", "curve", "pdb", "function", "set", "seed")
+OPTIONS = ("scheme", "curve", "target", "pdb", "function", "set", "seed")
 
 
 def run(step: Step) -> Result:
     seed = step.text("seed") or "0"
     if not (seed.isascii() and seed.isdecimal() and len(seed) <= 10 and int(seed) < 2**32):
         raise OpcountError(f"the seed '{seed}' is not a whole number below 2^32")
-    backend = NativeBackend(find_curve(step.required("curve")))
+    curve = find_curve(step.required("curve"))
     validation = validate(
         step.programs(),
-        backend.curve,
-        backend,
+        curve,
+        select_backend(curve, step.text("target")),
         step.locations(required=False),
         step.texts("function"),
         step.settings(),

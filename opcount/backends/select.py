@@ -1,0 +1,21 @@
+"""Choose what replays a tape. A backend's own modules are imported only when it is chosen."""
+
+from typing import TYPE_CHECKING
+
+from opcount.diagnostics import unknown_name
+
+if TYPE_CHECKING:
+    from opcount.backends.protocol import Backend
+    from opcount.curves import Curve
+
+NATIVE = "native"
+TARGETS = (NATIVE,)
+
+
+def select_backend(curve: "Curve", target: str | None = None) -> "Backend":
+    """The backend for a curve on a target, which by default is this machine."""
+    if target not in (None, *TARGETS):
+        raise unknown_name("target", str(target), TARGETS)
+    from opcount.backends.native import NativeBackend
+
+    return NativeBackend(curve)
