@@ -83,14 +83,7 @@ class NativeBackend:
 
     def _identity(self) -> Iterator[bytes]:
         """What the C is made from. Hashing this, and not the C, spares deriving a cached curve again."""
-        yield repr((self.curve.family, self.curve.seed, self._variant, list(OPCODES))).encode()
+        yield repr((self.curve.family, self.curve.seed, self._variant, source.tape_macros())).encode()
         package = source.FOLDER.parent
-        files = [
-            *package.glob("curves/*.py"),
-            *package.glob("kernels/*.py"),
-            *package.glob("kernels/*/*.[ch]"),
-        ]
-        yield from (
-            file.read_bytes()
-            for file in sorted([*files, *(package / "execute" / name for name in ("tape.py", "opcodes.py"))])
-        )
+        for pattern in ("curves/*.py", "kernels/*.py", "kernels/*/*.[ch]"):
+            yield from (file.read_bytes() for file in sorted(package.glob(pattern)))

@@ -12,7 +12,7 @@ from opcount.curves.groups import Groups, SourceGroup
 from opcount.curves.lattices import splitting
 from opcount.curves.pairing import optimal_ate
 from opcount.curves.subgroups import Subgroups
-from opcount.curves.tower import Coordinates, Matrix
+from opcount.curves.tower import Coordinates, Matrix, Step
 from opcount.gp.engine import pari
 
 Macros = dict[str, object]
@@ -95,6 +95,8 @@ class _Header:
                 "ONE": self._prime_element(1, field),
                 "R_SQUARED": self._prime_element(word ** self._sizes[field], field),
             }
+            room = word ** self._sizes[field] // modulus
+            macros["SIGNED_WIDE"] = int(field == "fp" and room > _growth(self._groups.tower))
             if field == "fp":
                 macros |= {"TWO_ADICITY": adicity, "ROOT_OF_UNITY": roots[-1]}
                 macros["HALF_ODD_PART"] = self._integer(modulus >> adicity + 1)
@@ -192,6 +194,19 @@ class _Header:
             "NEGATED_BASIS": braces(braces(self._limbs(-c, limbs) for c in vector) for vector in basis),
         }
         self._define(group, macros)
+
+
+def _growth(tower: Sequence[Step]) -> int:
+    """A bound on every wide sum in the kernels, in multiples of p^2.
+
+    In Fp2 operands may be below 2p, and a sum of two of them below 4p. Each step then adds and subtracts
+    products of the step below, some of them times its non-residue, which scales them by at most `scale`.
+    """
+    growth, scale = 16, 1
+    for arity, c0, c1 in tower:
+        scale = abs(c0) + abs(c1) * scale
+        growth *= {2: 2 + scale, 3: 5 + 3 * scale, 7: 10 + 10 * scale}[arity]
+    return growth
 
 
 def _sha256() -> Macros:

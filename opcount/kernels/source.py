@@ -34,7 +34,7 @@ class Variant(NamedTuple):
 
 def translation_unit(curve: Curve, variant: Variant) -> str:
     """C that defines `play` and needs only `common/host.h`, memcpy and memset."""
-    return field_arithmetic(curve, variant) + _defined(_tape_macros()) + "".join(_groups_and_player(curve))
+    return field_arithmetic(curve, variant) + _defined(tape_macros()) + "".join(_groups_and_player(curve))
 
 
 def field_arithmetic(curve: Curve, variant: Variant) -> str:
@@ -46,7 +46,7 @@ def _defined(macros: Macros) -> str:
     return "".join(f"#define {name} {value}\n" for name, value in macros.items())
 
 
-def _tape_macros() -> Macros:
+def tape_macros() -> Macros:
     def counting(name: str) -> str:
         term = OPCODES[name].term if name in OPCODES else ""
         return "UNCOUNTED" if not term else "SIZED" if ops.operation(term).sizes else "UNSIZED"
@@ -75,7 +75,9 @@ def _fields(curve: Curve, variant: Variant) -> Iterator[str]:
     for field, modulus in (("fp", curve.p), ("fr", curve.r)):
         yield _instance("prime/field_types.c", field=field)
         if variant.x86:
-            yield '#line 1 "x86.py"\n' + x86.primitives(field, modulus, field_limbs(curve, 64)[field])
+            signed_wide = bool(curve_macros(curve, 64)[f"{field.upper()}_SIGNED_WIDE"])
+            yield '#line 1 "x86.py"\n'
+            yield x86.primitives(field, modulus, field_limbs(curve, 64)[field], signed_wide)
         else:
             yield _instance("prime/montgomery.c", field=field)
         yield _instance("prime/field.c", "prime/inverse.c", "prime/power.c", field=field)

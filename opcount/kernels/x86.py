@@ -13,6 +13,7 @@ from collections.abc import Sequence
 _REGISTERS = ("%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15", "%rbp")
 _WIDEST = len(_REGISTERS) - 1
 _LOW, _HIGH = "%rax", "%rbx"
+_MULTIPLE_LIMIT = 16
 
 Limbs = Sequence[str]
 """Where a number's limbs are: registers, or memory operands."""
@@ -23,8 +24,8 @@ def _at(pointer: str, count: int, first: int = 0) -> list[str]:
 
 
 class _Routine:
-    def __init__(self, name: str, modulus: int, limbs: int) -> None:
-        self.n = limbs
+    def __init__(self, name: str, modulus: int, limbs: int, signed_wide: bool) -> None:
+        self.n, self.signed_wide = limbs, signed_wide
         self.lines: list[str] = []
         self.rare: list[str] = []
         """Code that seldom runs, placed after the return."""
@@ -33,6 +34,7 @@ class _Routine:
         self._p = [f"{name}_constants+{8 * i}(%rip)" for i in range(limbs)]
         self._zero = f"{name}_constants+{8 * limbs}(%rip)"
         self._inverse = f"{name}_constants+{16 * limbs}(%rip)"
+        self._multiples = f"{name}_multiples(%rip)"
         self.r, self.a, self.b = (_at(pointer, 2 * limbs) for pointer in ("%rdi", "%rsi", "%rcx"))
 
     def emit(self, *lines: str) -> None:
@@ -69,7 +71,10 @@ class _Routine:
         return _at("%rdx", self.n)
 
     def settle(self, to: Limbs, value: Limbs, seldom: bool = False) -> None:
-        """to = value mod p, for a value below 2p. The top limbs decide, and a rare branch mends a tie."""
+        """to = value mod p, for a value below 2p. The top limbs decide, and a rare branch mends a tie.
+
+        If the value is `seldom` out of range, all is left to that branch, and it may be as low as -p.
+        """
         if self._top_bits < 16:
             self.emit(f"mov {value[-2]},%rax", f"cmp {self._p[-2]},%rax")
         self.emit(f"mov {value[-1]},%rax", f"{'sbb' if self._top_bits < 16 else 'cmp'} {self._p[-1]},%rax")
@@ -81,9 +86,12 @@ class _Routine:
         self.emit("2:")
         self.move(to, value)
         usual, self.lines = self.lines, ["1:"]
+        if seldom and self.signed_wide:
+            self.emit(f"cmpq $0,{value[-1]}", "js 3f")
         if seldom:
             self.chain("sub", value, value, self._p)
             self.emit("jnc 2b")
+        self.emit("3:")
         self.chain("add", value, value, self._p)
         self.rare, self.lines = [*self.lines, "jmp 2b"], usual
 
@@ -152,6 +160,23 @@ class _Routine:
         self.chain("add", value, value, wide[self.n :])
         self.settle(to, value, seldom)
 
+    def add_multiple(self, size: int) -> None:
+        """r = a + rdx * b, for a small factor. The top bits of the sum choose a multiple of p to take off."""
+        value, carries = _REGISTERS[: self.n], (_REGISTERS[self.n], _HIGH)
+        self.emit("xor %eax,%eax")
+        for i, to in enumerate([*self.r[: size - self.n], *value]):
+            low = to if to in value else _LOW
+            self.emit(f"mulx {self.b[i]},{low},{carries[i % 2]}", f"adox {self.a[i]},{low}")
+            self.emit(*([f"adcx {carries[1 - i % 2]},{low}"] if i else []))
+            self.move([to], [low])
+        top = carries[(size - 1) % 2]
+        self.emit(
+            f"adox {self._zero},{top}", f"adc $0,{top}", f"shld ${65 - self._top_bits},{value[-1]},{top}"
+        )
+        self.emit(f"imul ${8 * self.n},{top},%rdx", f"lea {self._multiples},%rax", "add %rax,%rdx")
+        self.chain("sub", value, value, _at("%rdx", self.n))
+        self.settle(self.r[size - self.n : size], value)
+
     def interleaved_product(self) -> None:
         """Rows of the product and of its reduction in turn (CIOS), all in registers."""
         window, a = list(_REGISTERS[: self.n + 1]), self.a[: self.n]
@@ -193,6 +218,12 @@ def _write(routine: _Routine, name: str) -> None:
                     *([f"mov {even[i + 1]},%rdx", "shl $63,%rdx", "or %rdx,%rax"] if i + 1 < n else [])
                 )
                 routine.emit(f"mov %rax,{r[i]}")
+        case "wide_add" | "wide_sub" if routine.signed_wide:
+            routine.chain(name.removeprefix("wide_"), routine.r, routine.a, routine.b)
+        case "add_multiple":
+            routine.add_multiple(n)
+        case "wide_add_multiple":
+            routine.add_multiple(2 * n)
         case "wide_add":
             routine.chain("add", [*r, *top], routine.a, routine.b)
             routine.settle(routine.r[n:], top)
@@ -210,7 +241,7 @@ def _write(routine: _Routine, name: str) -> None:
         case "mul_wide":
             routine.product(routine.r, a, b)
         case "reduce":
-            routine.reduction(r, routine.a, seldom=False)
+            routine.reduction(r, routine.a, seldom=routine.signed_wide)
         case "mul" if n <= _WIDEST:
             routine.interleaved_product()
         case "mul":
@@ -235,14 +266,25 @@ _SIGNATURES = {
 }
 
 
-def primitives(field: str, modulus: int, limbs: int) -> str:
+def primitives(field: str, modulus: int, limbs: int, signed_wide: bool) -> str:
     """C for the field of this name, in place of montgomery.c. It needs -mno-red-zone."""
-    words = [modulus >> 64 * i & (2**64 - 1) for i in range(limbs)]
-    constants = [*words, *[0] * limbs, -pow(modulus, -1, 2**64) % 2**64]
-    assembly = [".text", ".p2align 6", f"{field}_constants:", *(f".quad {word:#x}" for word in constants)]
-    wrappers = []
-    for name, signature in _SIGNATURES.items():
-        routine = _Routine(field, modulus, limbs)
+
+    def table(label: str, *numbers: int) -> list[str]:
+        words = (number >> 64 * i & (2**64 - 1) for number in numbers for i in range(limbs))
+        return [".p2align 6", f"{field}_{label}:", *(f".quad {word:#x}" for word in words)]
+
+    assembly = [".text", *table("constants", modulus, 0, -pow(modulus, -1, 2**64) % 2**64)]
+    signatures, wrappers = dict(_SIGNATURES), []
+    # Doubling and adding is as fast where wide sums need no correction.
+    if not signed_wide and limbs < _WIDEST and modulus >> 64 * (limbs - 1) > 1:
+        floors = (i << modulus.bit_length() - 1 for i in range(2 * _MULTIPLE_LIMIT))
+        assembly += table("multiples", *(floor - floor % modulus for floor in floors))
+        signatures |= {"add_multiple": "fff", "wide_add_multiple": "www"}
+        wrappers += [
+            f"#define {field.upper()}{form}_ADD_MULTIPLE_LIMIT {_MULTIPLE_LIMIT}" for form in ("", "_WIDE")
+        ]
+    for name, signature in signatures.items():
+        routine = _Routine(field, modulus, limbs, signed_wide)
         _write(routine, name)
         used = set(re.findall(r"%(r[abd]x|rbp|r\d+)", " ".join(routine.lines + routine.rare))) | {"rax"}
         enter = ["push %rbp"] * ("rbp" in used) + [f"sub ${8 * routine.frame},%rsp"] * bool(routine.frame)
@@ -257,16 +299,20 @@ def primitives(field: str, modulus: int, limbs: int) -> str:
             *routine.rare,
         ]
 
-        types = [f"{field}_wide" if letter == "w" else field for letter in signature]
-        parameters = ", const ".join(
-            f"{kind} *{variable}" for kind, variable in zip(types, "rab", strict=False)
-        )
-        inputs = ", ".join(['"D"(r)', '"S"(a)', '"c"(b)'][: len(types)])
-        clobbers = ", ".join(f'"{register}"' for register in [*sorted(used - {"rbp"}), "cc", "memory"])
-        call = f'__asm__ volatile("call {field}_{name}_x86" : : {inputs} : {clobbers});'
-        wrappers.append(f"INLINE void {field}_{name}({parameters}) {{ {call} }}")
+        wrappers.append(_wrapper(field, name, signature, used - {"rbp"}))
     wrappers += [
         f"INLINE void {field}_sqr({field} *r, const {field} *a) {{ {field}_mul(r, a, a); }}",
         f"INLINE void {field}_sqr_wide({field}_wide *r, const {field} *a) {{ {field}_mul_wide(r, a, a); }}",
     ]
     return "\n".join(["__asm__(", *(f'"{line}\\n"' for line in assembly), ");", *wrappers, ""])
+
+
+def _wrapper(field: str, name: str, signature: str, clobbered: set[str]) -> str:
+    types = [f"{field}_wide" if letter == "w" else field for letter in signature]
+    parameters = ", const ".join(f"{kind} *{variable}" for kind, variable in zip(types, "rab", strict=False))
+    inputs, outputs = ", ".join(['"D"(r)', '"S"(a)', '"c"(b)'][: len(types)]), ""
+    if name.endswith("multiple"):
+        parameters, outputs, clobbered = f"{parameters}, limb k", '"+d"(k)', clobbered - {"rdx"}
+    clobbers = ", ".join(f'"{register}"' for register in [*sorted(clobbered), "cc", "memory"])
+    call = f'__asm__ volatile("call {field}_{name}_x86" : {outputs} : {inputs} : {clobbers});'
+    return f"INLINE void {field}_{name}({parameters}) {{ {call} }}"

@@ -15,6 +15,7 @@ from opcount.kernels.source import FOLDER
 SIZES = [(n, 64 * n - spare) for n in (2, 4, 6, 7, 8, 9, 10, 11, 14, 16, 17, 18, 24) for spare in (2, 63)]
 SIZES += [(7, 383), (4, 255)]
 UNARY = ("copy", "half", "reduce", "sqr")
+MULTIPLES = ("add_multiple", "wide_add_multiple")
 BINARY = ("add", "add_lazy", "sub", "mul", "mul_wide", "wide_add", "wide_sub", "wide_middle")
 
 
@@ -22,7 +23,11 @@ def modulus(bits):
     return Random(bits).getrandbits(bits) | 1 << bits - 1 | 1
 
 
-def portable(field, p, limbs):
+def is_signed(limbs, bits):
+    return 64 * limbs - bits == 63 and limbs != 6
+
+
+def portable(field, p, limbs, signed_wide):
     words = ", ".join(f"{p >> 64 * i & 2**64 - 1}u" for i in range(limbs))
     text = (
         f"static const field field_modulus = {{{{{words}}}}};\n" + (FOLDER / "prime/montgomery.c").read_text()
@@ -30,6 +35,7 @@ def portable(field, p, limbs):
     text = text.replace("FIELD_LIMBS", str(limbs)).replace(
         "FIELD_NEGATED_INVERSE", f"{-pow(p, -1, 2**64) % 2**64}u"
     )
+    text = text.replace("FIELD_SIGNED_WIDE", str(int(signed_wide)))
     return re.sub(r"\bfield", field, text)
 
 
@@ -47,7 +53,12 @@ def library(request, tmp_path_factory):
         unit += [
             f"typedef struct {{ limb l[{limbs}]; }} {f}; typedef struct {{ limb l[{2 * limbs}]; }} {f}_wide;"
         ]
-        unit += [request.param(f, modulus(bits), limbs)]
+        unit += [request.param(f, modulus(bits), limbs, is_signed(limbs, bits))]
+        if "ADD_MULTIPLE_LIMIT" in unit[-1]:
+            unit += [
+                f"void call_{f}_{name}(void *r, void *a, void *b, limb *k) {{ {f}_{name}(r, a, b, *k); }}"
+                for name in MULTIPLES
+            ]
         unit += [f"void call_{f}_{name}(void *r, void *a) {{ {f}_{name}(r, a); }}" for name in UNARY]
         unit += [
             f"void call_{f}_{name}(void *r, void *a, void *b) {{ {f}_{name}(r, a, b); }}" for name in BINARY
@@ -95,6 +106,11 @@ def test_primitives_agree_with_integers(library, limbs, bits):
             assert call("mul", a + p, b + p) == a * b * inverse % p
         x, y = a * big_r + random.choice([0, b, big_r - 1]), b * big_r + random.choice([0, 1, a, big_r - 1])
         assert call("reduce", x, start=0) == x * inverse % p
-        assert call("wide_add", x, y, wide=True) == (x + y) % (p * big_r)
-        assert call("wide_sub", x, y, wide=True) == (x - y) % (p * big_r)
         assert call("wide_middle", x, y, start=x + y + a, wide=True) == a
+        wrap = big_r**2 if is_signed(limbs, bits) else p * big_r
+        assert call("wide_add", x, y, wide=True) == (x + y) % wrap
+        assert call("wide_sub", x, y, wide=True) == (x - y) % wrap
+        assert call("reduce", (x - y) % wrap, start=0) == (x - y) * inverse % p
+        for k in (4, 9, 15) if hasattr(library, f"call_f{bits}_add_multiple") else ():
+            assert call("add_multiple", a, b, k) == (a + k * b) % p
+            assert call("wide_add_multiple", x, y, k, wide=True) == (x + k * y) % wrap

@@ -17,7 +17,8 @@ void *host_memory(size_t size) {
     if (!region) {
         uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
         for (reserved = (size_t)(physical / 4 * 3); !region && reserved >> 20;) {
-            region = mmap(NULL, reserved, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+            region =
+                mmap(NULL, reserved, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
             if (region == MAP_FAILED) region = NULL, reserved /= 2;
         }
     }

@@ -37,7 +37,8 @@ static void start_kernels(void) {
     group2 q;
     group1_from_affine(&p, &group1_generator);
     group2_from_affine(&q, &group2_generator);
-    pairing_product(&target_generator, &(pairs){.p = &(const group1 *){&p}, .q = &(const group2 *){&q}, .n = 1});
+    pairing_product(&target_generator,
+                    &(pairs){.p = &(const group1 *){&p}, .q = &(const group2 *){&q}, .n = 1});
 }
 
 /* A sign, then a magnitude. */

@@ -1,6 +1,6 @@
 /* The tape player: control instructions, counters and the loop. docs/tapes.md gives the format.
  *
- * It checks that a tape stays inside itself and its slots. That operands fit their operation is the builder's job.
+ * It checks that a tape stays inside itself and its slots. The builder checks the operands' shapes.
  */
 
 enum { UNCOUNTED, UNSIZED, SIZED };
@@ -99,7 +99,8 @@ static void op_domain(instruction *in) { set_domain(in->data + 1, MIN(in->data[0
 static void op_copy(instruction *in) { gather(slot(in, 0), in->lists[1]); }
 
 static void op_constant(instruction *in) {
-    uint32_t kind = in->lists[0]->kind, size = in->data[0], wanted = length(in, 0) * (uint32_t)slot_sizes[kind];
+    uint32_t kind = in->lists[0]->kind, size = in->data[0];
+    uint32_t wanted = length(in, 0) * (uint32_t)slot_sizes[kind];
     if (kind == KIND_INTEGER)
         set_scalar(slot(in, 0), (const byte *)(in->data + 1), size);
     else if (size == wanted)

@@ -28,7 +28,8 @@ static uint32_t current_round;
 
 INLINE byte *run_start(const slot_list *list, const run *r) {
     uint32_t mask = r->period - 1; /* a period that is a power of two costs what no cycling does */
-    size_t first = r->first + r->length * (r->period & mask ? current_round % r->period : current_round & mask);
+    size_t first =
+        r->first + r->length * (r->period & mask ? current_round % r->period : current_round & mask);
     return banks[list->kind].slots + first * banks[list->kind].slot_size;
 }
 
@@ -67,7 +68,9 @@ static const byte *string(const instruction *in, int operand) {
     return whole;
 }
 
-INLINE void set_verdict(const instruction *in, int result, bool verdict) { *(byte *)slot(in, result) = verdict; }
+INLINE void set_verdict(const instruction *in, int result, bool verdict) {
+    *(byte *)slot(in, result) = verdict;
+}
 
 INLINE void set_sizes(instruction *in, uint32_t first, uint32_t second, uint32_t third) {
     in->sizes[0] = first, in->sizes[1] = second, in->sizes[2] = third;

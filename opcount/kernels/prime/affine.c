@@ -1,4 +1,4 @@
-/* Template for `group`: sums of affine points, queued so that many share one inversion (Montgomery's trick). */
+/* Template for `group`: sums of affine points, queued so that many share one inversion. */
 
 typedef struct {
     group_affine *r;
@@ -38,7 +38,8 @@ static void group_queue_flush(group_queue *queue) {
 }
 
 /* r = a + b, by the next flush. Until then r is no operand of another sum, though it may be a. */
-static void group_queue_add(group_queue *queue, group_affine *r, const group_affine *a, const group_affine *b) {
+static void group_queue_add(group_queue *queue, group_affine *r, const group_affine *a,
+                            const group_affine *b) {
     if (a->is_identity || b->is_identity) {
         if (r != a || a->is_identity) group_affine_copy(r, a->is_identity ? b : a, false);
         return;

@@ -1,7 +1,8 @@
 /* Template for `group`: Pippenger's bucket method, with signed digits and affine sums throughout.
  *
- * The terms are sorted by bucket and summed as trees, so that every round is a set of independent sums however
- * the digits fall. Several windows go through together if they fit the cache, and share their inversions.
+ * The terms are sorted by bucket and summed as trees, so that every round is a set of independent sums
+ * however the digits fall. Several windows go through together if they fit the cache, and share their
+ * inversions.
  */
 
 /* buckets[b] = the sum of the terms whose digit is +-b, for each of these windows. */
@@ -24,7 +25,8 @@ static void group_fill_buckets(group_affine *buckets, group_queue *queue, const 
     for (size_t w = 0; w < windows; w++) {
         for (size_t i = 0; i < n; i++) {
             int32_t digit = digits[w * n + i];
-            if (digit) group_affine_copy(&sorted[--bounds[w * stride + MAX(digit, -digit)]], &terms[i], digit < 0);
+            if (digit)
+                group_affine_copy(&sorted[--bounds[w * stride + MAX(digit, -digit)]], &terms[i], digit < 0);
         }
     }
 
@@ -43,19 +45,20 @@ static void group_fill_buckets(group_affine *buckets, group_queue *queue, const 
     memory_used = before;
 }
 
-/* Leave in buckets[2^j] the sum of the buckets whose number has bit j, by folding in halves: two sums a bucket. */
+/* Leave in buckets[2^j] the sum of the buckets whose number has bit j, by folding in halves. */
 static void group_fold_buckets(group_affine *buckets, group_queue *queue, unsigned windows, unsigned width) {
     size_t top = (size_t)1 << (width - 1);
     for (size_t half = top / 2; half; half /= 2) {
         for (group_affine *b = buckets; b < buckets + windows * (top + 1); b += top + 1)
             for (size_t start = 0; start < top; start = start ? 2 * start : 2 * half)
-                for (size_t i = MAX(start, 1); i < start + half; i++) group_queue_add(queue, &b[i], &b[i], &b[i + half]);
+                for (size_t i = MAX(start, 1); i < start + half; i++)
+                    group_queue_add(queue, &b[i], &b[i], &b[i + half]);
         group_queue_flush(queue);
     }
 }
 
-static void group_pippenger(group *r, const group_affine *terms, const exponent *exponents, size_t n, unsigned bits,
-                            unsigned width) {
+static void group_pippenger(group *r, const group_affine *terms, const exponent *exponents, size_t n,
+                            unsigned bits, unsigned width) {
     size_t stride = ((size_t)1 << (width - 1)) + 1, fitting = (1 << 19) / sizeof(group_affine) / (n + stride);
     unsigned left = bits / width + 1, together = (unsigned)MIN(MAX(fitting, 1), left);
     group_affine *buckets = TAKE(group_affine, together * stride);

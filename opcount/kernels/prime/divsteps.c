@@ -43,7 +43,8 @@ INLINE void digits_transform(signed_limb *x, signed_limb *y, int n, transition t
         cx += (signed_double_limb)t.u * x[i] + (signed_double_limb)t.v * y[i];
         cy += (signed_double_limb)t.q * x[i] + (signed_double_limb)t.r * y[i];
         if (modulus) cx += (signed_double_limb)mx * modulus[i], cy += (signed_double_limb)my * modulus[i];
-        if (i) x[i - 1] = (signed_limb)((limb)cx & DIGIT_MASK), y[i - 1] = (signed_limb)((limb)cy & DIGIT_MASK);
+        if (i)
+            x[i - 1] = (signed_limb)((limb)cx & DIGIT_MASK), y[i - 1] = (signed_limb)((limb)cy & DIGIT_MASK);
         cx >>= DIGIT_BITS, cy >>= DIGIT_BITS;
     }
     x[n - 1] = (signed_limb)cx, y[n - 1] = (signed_limb)cy;
@@ -74,7 +75,8 @@ static void digits_adjust(signed_limb *x, int n, int a, const signed_limb *modul
 }
 
 INLINE void digits_from_limbs(signed_limb *x, int n, const limb *a, unsigned limbs) {
-    for (int i = 0; i < n; i++) x[i] = (signed_limb)limbs_bits(a, limbs, (unsigned)i * DIGIT_BITS, DIGIT_BITS);
+    for (int i = 0; i < n; i++)
+        x[i] = (signed_limb)limbs_bits(a, limbs, (unsigned)i * DIGIT_BITS, DIGIT_BITS);
 }
 
 INLINE void limbs_from_digits(limb *a, int limbs, const signed_limb *x, int n) {

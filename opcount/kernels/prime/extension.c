@@ -37,9 +37,13 @@ INLINE void ext_add_lazy(ext *r, const ext *a, const ext *b) {
 }
 
 /* r -= b + c: the end of Karatsuba's middle term. */
-INLINE void ext_wide_middle(ext_wide *r, const ext_wide *b, const ext_wide *c) {
+static inline void ext_wide_middle(ext_wide *r, const ext_wide *b, const ext_wide *c) {
+#if FP_SIGNED_WIDE
+    EXT_EACH(i) base_wide_middle(&r->c[i], &b->c[i], &c->c[i]);
+#else
     ext_wide_sub(r, r, b);
     ext_wide_sub(r, r, c);
+#endif
 }
 
 NOINLINE void ext_mul(ext *r, const ext *a, const ext *b) {

@@ -15,7 +15,8 @@ static void field_inv(field *r, const field *a) {
     for (int eta = -1; !digits_are(g, n, 0); n = digits_shorten(f, g, n)) {
         transition t = divsteps(&eta, (limb)f[0], (limb)g[0], NULL);
         signed_limb d_negative = d[N - 1] >> (LIMB_BITS - 1), e_negative = e[N - 1] >> (LIMB_BITS - 1);
-        signed_limb md = (t.u & d_negative) + (t.v & e_negative), me = (t.q & d_negative) + (t.r & e_negative);
+        signed_limb md = (t.u & d_negative) + (t.v & e_negative);
+        signed_limb me = (t.q & d_negative) + (t.r & e_negative);
         limb low_d = (limb)t.u * (limb)d[0] + (limb)t.v * (limb)e[0];
         limb low_e = (limb)t.q * (limb)d[0] + (limb)t.r * (limb)e[0];
         md -= (signed_limb)(((limb)md - low_d * FIELD_NEGATED_INVERSE) & DIGIT_MASK);

@@ -103,7 +103,8 @@ static void fk_mul_line(fk *f, const line *l) {
     fh_mul_pair(&middle, &sum, &l->c, &t);
     fh_mul_pair(&v0, &f->c[0], &l->c, &l->x);
     fq_add_nonresidue(&t, &fq_zero, &l->y, 1);
-    for (int i = 0; i < FH_ARITY; i++) fq_mul_wide(&v1.c[i], &f->c[1].c[(i ? i : FH_ARITY) - 1], i ? &l->y : &t);
+    for (int i = 0; i < FH_ARITY; i++)
+        fq_mul_wide(&v1.c[i], &f->c[1].c[(i ? i : FH_ARITY) - 1], i ? &l->y : &t);
 #else /* y + (x + c v) w */
     fh_mul_pair(&middle, &sum, &t, &l->c);
     fh_mul_pair(&v1, &f->c[1], &l->x, &l->c);

@@ -3,6 +3,9 @@
  * An element is x R mod p, below p, where R = 2^(limb bits) is at least 4p for Fp and 2r for scalars.
  * A wide element is below p R, and stands for what Montgomery's reduction makes of it. Sums of products are
  * formed wide and reduced once. An operand of a product may be below 2p if R is at least 4p.
+ *
+ * Where R is so far above p that no sum of products in the tower can reach p R, FIELD_SIGNED_WIDE is set:
+ * wide elements are then plain integers in two's complement, and their sums need no correction.
  */
 
 /* r = a mod p, for a below 2p. */
@@ -38,12 +41,13 @@ NOINLINE void field_half(field *r, const field *a) {
 
 NOINLINE void field_wide_add(field_wide *r, const field_wide *a, const field_wide *b) {
     limbs_add(r->l, a->l, b->l, 2 * FIELD_LIMBS, ~(limb)0);
-    field_settle((field *)(r->l + FIELD_LIMBS), r->l + FIELD_LIMBS);
+    if (!FIELD_SIGNED_WIDE) field_settle((field *)(r->l + FIELD_LIMBS), r->l + FIELD_LIMBS);
 }
 
 NOINLINE void field_wide_sub(field_wide *r, const field_wide *a, const field_wide *b) {
     limb borrow = limbs_sub(r->l, a->l, b->l, 2 * FIELD_LIMBS);
-    limbs_add(r->l + FIELD_LIMBS, r->l + FIELD_LIMBS, field_modulus.l, FIELD_LIMBS, -borrow);
+    limb *high = r->l + FIELD_LIMBS;
+    if (!FIELD_SIGNED_WIDE) limbs_add(high, high, field_modulus.l, FIELD_LIMBS, -borrow);
 }
 
 /* r -= b + c, where that is known not to be negative, as in Karatsuba's middle term. */
@@ -63,8 +67,11 @@ NOINLINE void field_reduce(field *r, const field_wide *a) {
     limb t[2 * FIELD_LIMBS];
     EACH_LIMB(i, FIELD_LIMBS) t[i] = a->l[i];
     for (int i = 0; i < FIELD_LIMBS; i++)
-        t[i + FIELD_LIMBS] = limbs_add_product(t + i, field_modulus.l, FIELD_LIMBS, t[i] * FIELD_NEGATED_INVERSE);
+        t[i + FIELD_LIMBS] =
+            limbs_add_product(t + i, field_modulus.l, FIELD_LIMBS, t[i] * FIELD_NEGATED_INVERSE);
     limbs_add(t, t + FIELD_LIMBS, a->l + FIELD_LIMBS, FIELD_LIMBS, ~(limb)0);
+    if (FIELD_SIGNED_WIDE && t[FIELD_LIMBS - 1] >> (LIMB_BITS - 1))
+        limbs_add(t, t, field_modulus.l, FIELD_LIMBS, ~(limb)0);
     field_settle(r, t);
 }
 

@@ -2,6 +2,12 @@
 
 /* r = a + k b. */
 INLINE void field_add_times(field *r, const field *a, const field *b, int k) {
+#ifdef FIELD_ADD_MULTIPLE_LIMIT
+    if (k >= 4 && k < FIELD_ADD_MULTIPLE_LIMIT) {
+        field_add_multiple(r, a, b, (limb)k);
+        return;
+    }
+#endif
     unsigned size = (unsigned)(k < 0 ? -k : k);
     field multiple;
     if (size > 1) {

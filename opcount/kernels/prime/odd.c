@@ -35,7 +35,7 @@ static bool ext_is_square(const ext *a) {
     return fp_is_square(&norm);
 }
 
-/* The other conjugates multiply to h^2, for h = a^((p + 1) / 2 (p + p^3 + ...)); so the root is sqrt(norm) / h. */
+/* The norm is a h^2, for h = a^((p + 1) / 2 (p + p^3 + ...)); so the root is sqrt(norm) / h. */
 static bool ext_sqrt(ext *r, const ext *a) {
     fp root;
     ext h;

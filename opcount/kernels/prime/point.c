@@ -1,6 +1,6 @@
 /* Template for `group`: points over `coord` on y^2 = x^3 + b, or on y^2 = x^3 + ax where twists are quartic.
  *
- * The generic algorithms (chain.c, straus.c, buckets.c, powers.c) use what this file and target.c both define.
+ * chain.c, straus.c, buckets.c and powers.c use only what both target.c and this file or affine.c define.
  */
 
 /* Jacobian: (x / z^2, y / z^3). The identity has z = 0, and an affine slot z = 1. */

@@ -1,8 +1,8 @@
 /* Template for `group`: compressed points, and the subgroup check.
  *
- * A point is x, from its last coordinate to its first, each big-endian. Flags are in the top bits of the first
- * byte: Zcash's three if there is room; gnark-crypto's two if there is room for two; else Zcash's in a byte of
- * their own.
+ * A point is x, from its last coordinate to its first, each big-endian. Flags are in the top bits of the
+ * first byte: Zcash's three if there is room; gnark-crypto's two if there is room for two; else Zcash's in a
+ * byte of their own.
  */
 
 #define GROUP_SPARE_BITS (8 * FP_BYTES - FP_BITS)

@@ -91,7 +91,8 @@ static void group_hash(group *r, const sha256 *message) {
     expand_message((byte *)uniform, sizeof uniform, message);
     for (int i = 0; i < 2; i++) {
         coord u;
-        for (int j = 0; j < COORD_DEGREE; j++) fp_read_reducing((fp *)&u + j, uniform[i][j], FP_UNIFORM_BYTES);
+        for (int j = 0; j < COORD_DEGREE; j++)
+            fp_read_reducing((fp *)&u + j, uniform[i][j], FP_UNIFORM_BYTES);
         group_map_to_curve(&points[i], &u);
     }
     group_add(r, &points[0], &points[1]);

@@ -48,7 +48,7 @@ static void group_consider(group_plan *plan, uint64_t n, unsigned parts, unsigne
         uint64_t sums = n * (total / w + parts) + ((uint64_t)(bits / w + 1) << (w - 1));
         cost = doublings + sums * GROUP_COST_QUEUED + bits * GROUP_COST_ADD + 2 * w * GROUP_COST_FLUSH;
         cost += n * (parts - 1) * GROUP_COST_MAP;
-        cost -= MIN(sums / 2, (uint64_t)(bits / w + 1) * (w + 1)) * GROUP_COST_QUEUED; /* what folding skips */
+        cost -= MIN(sums / 2, (bits / w + 1) * (w + 1)) * GROUP_COST_QUEUED; /* what folding skips */
         if (cost < plan->cost) *plan = (group_plan){cost, parts, bits, w, true};
     }
 }
@@ -87,7 +87,8 @@ static void group_powers_by(group *r, const group_affine *bases, const exponent 
         group_affine *terms = TAKE(group_affine, n * plan.parts);
         for (size_t i = 0; i < n; i++) {
             terms[i * plan.parts] = bases[i];
-            for (unsigned k = 1; k < plan.parts; k++) group_affine_map(&terms[i * plan.parts + k], &bases[i], k);
+            for (unsigned k = 1; k < plan.parts; k++)
+                group_affine_map(&terms[i * plan.parts + k], &bases[i], k);
         }
         group_pippenger(r, terms, exponents, n * plan.parts, plan.bits, plan.window);
     } else {
@@ -101,7 +102,8 @@ static void group_powers_by(group *r, const group_affine *bases, const exponent 
 }
 
 /* For exponents below 2^bits. A very long product goes in equal pieces, whose terms take at most 256 MiB. */
-static void group_powers(group *r, const group_affine *bases, const exponent *exponents, size_t n, unsigned bits) {
+static void group_powers(group *r, const group_affine *bases, const exponent *exponents, size_t n,
+                         unsigned bits) {
     const size_t longest = (1 << 28) / sizeof(group_affine) / GROUP_PARTS;
     group_set_identity(r);
     for (size_t pieces = (n + longest - 1) / longest; pieces; pieces--) {
@@ -114,7 +116,8 @@ static void group_powers(group *r, const group_affine *bases, const exponent *ex
 }
 
 /* With so many bases that buckets beat the tables, the tables are left unused. */
-static void group_fixed_powers(group *r, const group_table *const *tables, const exponent *exponents, size_t n) {
+static void group_fixed_powers(group *r, const group_table *const *tables, const exponent *exponents,
+                               size_t n) {
     uint64_t sums = (uint64_t)n * GROUP_PARTS * GROUP_PART_BITS / (FIXED_WINDOW + 1);
     if (n < 16 || sums * (GROUP_COST_ADD + GROUP_COST_MAP / 2) < group_choose(n, FR_BITS).cost) {
         const group_affine **entries = TAKE(const group_affine *, n);

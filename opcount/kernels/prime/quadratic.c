@@ -11,7 +11,9 @@ INLINE void ext_mul_pair(ext_wide *r, const ext *a, const base *b0, const base *
     base_wide_add_nonresidue(&r->c[0], &r->c[0], &v1, 1);           /* v0 + n v1 */
 }
 
-NOINLINE void ext_mul_wide(ext_wide *r, const ext *a, const ext *b) { ext_mul_pair(r, a, &b->c[0], &b->c[1]); }
+NOINLINE void ext_mul_wide(ext_wide *r, const ext *a, const ext *b) {
+    ext_mul_pair(r, a, &b->c[0], &b->c[1]);
+}
 
 NOINLINE void ext_sqr_wide(ext_wide *r, const ext *a) {
     base s, t;

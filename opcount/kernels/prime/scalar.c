@@ -40,7 +40,9 @@ INLINE int32_t exponent_digit(const exponent *e, unsigned position, unsigned wid
 }
 
 /* How many uniform bytes make a scalar below 2^bits, or a uniform one if bits is 0. */
-static size_t fr_source_bytes(unsigned bits) { return bits && bits < FR_BITS ? (bits + 7) / 8 : FR_UNIFORM_BYTES; }
+static size_t fr_source_bytes(unsigned bits) {
+    return bits && bits < FR_BITS ? (bits + 7) / 8 : FR_UNIFORM_BYTES;
+}
 
 static void fr_from_uniform(fr *r, byte *uniform, unsigned bits) {
     if (bits && bits < FR_BITS) uniform[0] &= 0xff >> (-bits % 8);
@@ -86,7 +88,7 @@ static void fr_butterflies(fr *a, size_t n, const fr *twiddles) {
     }
 }
 
-/* The inverse reads its input backwards and divides by n. Both directions do the same work, having one price. */
+/* The inverse reads its input backwards and divides by n. Both directions do the same work. */
 static void fr_ntt(fr *out, const fr *const *in, uint32_t n, bool inverse) {
     const fr *root = fr_root(n);
     fr *twiddles = TAKE(fr, n); /* from index h, the powers of the root of order 2h */
@@ -108,5 +110,5 @@ typedef struct {
     uint16_t operation, to, a, b;
 } chain_link;
 
-/* A fixed base has this many tables, each for a stretch of the exponent, of the odd multiples for this window. */
+/* A fixed base's table has a row of odd multiples for each stretch of the exponent. */
 enum { FIXED_ROWS = 8, FIXED_WINDOW = 7, FIXED_ENTRIES = FIXED_ROWS << (FIXED_WINDOW - 2) };

@@ -18,7 +18,8 @@ static void group_odd_multiples(group_affine *tables, const group_affine *bases,
         group_queue_flush(&queue);
         for (size_t i = 0; i < n; i++) {
             group_affine *table = &tables[i * size];
-            for (size_t j = 0; j < known; j++) group_queue_add(&queue, &table[known + j], &table[j], &steps[i]);
+            for (size_t j = 0; j < known; j++)
+                group_queue_add(&queue, &table[known + j], &table[j], &steps[i]);
             if (2 * known < size) group_queue_add(&queue, &next[i], &steps[i], &steps[i]);
         }
         group_affine *spent = steps;
@@ -28,7 +29,7 @@ static void group_odd_multiples(group_affine *tables, const group_affine *bases,
     memory_used = before;
 }
 
-/* With several rows, row j of a table is for 2^(j span) times its base, and only `span` doublings are needed. */
+/* Row j of a table is for 2^(j span) times its base, so only `span` doublings are needed. */
 static void group_straus(group *r, const group_affine *const *tables, const exponent *exponents, size_t n,
                          unsigned parts, unsigned bits, unsigned window, unsigned rows) {
     size_t terms = n * parts, span = bits / rows + 1;

@@ -139,7 +139,7 @@ static void target_double_times(target *r, const target *a, unsigned times) {
     for (; times--; a = r) target_double(r, a);
 }
 #else
-/* With a0^2 - v a1^2 = 1, the square is 1 + 2 v a1^2 + ((a0 + a1)^2 - 1 - v a1^2 - a1^2) w (Stam and Lenstra). */
+/* Stam and Lenstra: as a0^2 = 1 + v a1^2, the square is 1 + 2 v a1^2 + ((a0 + a1)^2 - a0^2 - a1^2) w. */
 static void target_double(target *r, const target *a) {
     fh sum, square, a0_squared;
     fh_add(&sum, &a->c[0], &a->c[1]);

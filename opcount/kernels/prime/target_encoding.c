@@ -44,7 +44,7 @@ static bool target_decompress(target *r, const byte *in) {
 
 /* First a^Phi_k(p) = 1, with no inverse and no cyclotomic square, since those assume it. */
 static bool target_is_member(const target *a) {
-    static const int8_t cyclotomic[] = TARGET_CYCLOTOMIC_POLYNOMIAL; /* of 0, 1 and -1, from the constant, 1 */
+    static const int8_t cyclotomic[] = TARGET_CYCLOTOMIC_POLYNOMIAL; /* 0, 1 or -1, from the constant 1 */
     target positive = *a, negative = fk_one, image;
     for (unsigned i = 1; i < COUNT(cyclotomic); i++) {
         if (!cyclotomic[i]) continue;
