@@ -65,6 +65,7 @@ opcount_stated(name, sizes, size_names) = {
     if(row[1] == name && row[2] == size_names[i] && sizes[i] && (sizes[i] < row[3] || sizes[i] > row[4]),
       opcount_note(Str(name, " is extrapolated: it was measured for ", row[2],
         " from ", row[3], " to ", row[4]))))));
+  if(type(PDB_notes) == "t_VEC", foreach(PDB_notes, row, if(row[1] == name, opcount_note(row[2]))));
   value;
 };
 

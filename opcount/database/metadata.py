@@ -45,6 +45,8 @@ class Metadata(NamedTuple):
     measured: Mapping[tuple[str, str], tuple[int, int]] = _NOTHING
     """For a term's name and the name of one of its sizes: the least and the most that were measured."""
     fixed_base_bytes: int | None = None
+    notes: tuple[tuple[str, str], ...] = ()
+    """A term's name, and what every row that uses its price must say: that it is composed, for instance."""
     caveats: tuple[str, ...] = ()
 
     def as_gp(self) -> str:
@@ -59,6 +61,7 @@ class Metadata(NamedTuple):
                 name: {"compressed": short, "uncompressed": full} for name, (short, full) in sizes
             },
             "spread": dict(self.spread),
+            "notes": [{"term": term, "note": note} for term, note in self.notes],
             "measured": [
                 {"term": term, "size": size, "least": least, "most": most}
                 for (term, size), (least, most) in self.measured.items()
@@ -112,6 +115,7 @@ def read_metadata(session: Session, internal: Callable[[str], str]) -> Metadata:
     return found._replace(
         element_bytes={internal(f"{group}_")[:-1]: sizes for group, sizes in found.element_bytes.items()},
         spread={internal(term): spread for term, spread in found.spread.items()},
+        notes=tuple((internal(term), note) for term, note in found.notes),
         measured={
             _size_of(internal(term), size, session): span for (term, size), span in found.measured.items()
         },
@@ -186,6 +190,10 @@ _READERS: dict[str, tuple[Callable[[Value], Any], str]] = {
         lambda value: {(t, s): (low, high) for t, s, low, high in _rows(value, _text, _text, _whole, _whole)},
         'a vector of rows such as ["GROUP1_batch", "n", 1, 65536]',
     ),
+    "notes": (
+        lambda value: tuple((term, note) for term, note in _rows(value, _text, _text)),
+        'a vector of rows such as ["GROUP1_div", "GROUP1_div is composed of a product and an inverse"]',
+    ),
     "caveats": (lambda value: tuple(map(_text, _vector(value))), "a vector of strings"),
 }
 
@@ -193,6 +201,8 @@ _READERS: dict[str, tuple[Callable[[Value], Any], str]] = {
 def _gp(value: Any) -> str:
     if isinstance(value, Mapping):
         value = [[*_items(key), *_items(item)] for key, item in value.items()]
+    elif isinstance(value, tuple) and isinstance(value[0], tuple):
+        value = [list(row) for row in value]
     if isinstance(value, tuple) or (isinstance(value, list) and isinstance(value[0], list)):
         return "{[\n" + ",\n".join(f"  {_gp(row)}" for row in value) + "\n]}"
     if isinstance(value, list):

@@ -24,7 +24,11 @@ def database_report(database: Database) -> Report:
     verbs = {ops.operation(name).verb for name in names}
     absent = listing((verb for verb in _OPTIONAL_VERBS if verb not in verbs), "or")
     notes = [f"It prices no {absent}: a scheme that needs one must get it from --set."] if absent else []
-    rows = [Row([term, Number(value, database.unit)]) for term, value in prices.items()]
+    remarks = [(ops.renumbered(name, database.first), note) for name, note in metadata.notes]
+    rows = [
+        Row([term, Number(value, database.unit)], [n for name, n in remarks if name == term.split("(")[0]])
+        for term, value in prices.items()
+    ]
     return Report(
         {"name": database.name, "metadata": metadata.as_json(), "prices": prices},
         [
