@@ -68,6 +68,31 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise OpcountError(f"cannot write {path}: {error.strerror}") from None
 
 
+def writable(output: str) -> Path:
+    """Refuse now what would fail, or do harm, when the work is done."""
+    import tempfile
+
+    if output in ("", "-"):
+        raise OpcountError("-o takes the name of a file, such as my.pdb")
+    if os.path.isdir(output) or output.endswith(os.sep):
+        raise OpcountError(
+            f"cannot write {output}: it names a folder", hint="name a file in it, such as my.pdb"
+        )
+    if os.path.exists(output) and not os.path.isfile(output):
+        raise OpcountError(f"cannot write {output}: it is not an ordinary file")
+    if os.path.exists(output) and not os.access(output, os.W_OK):
+        raise OpcountError(f"cannot write {output}: it is read-only")
+    target = Path(os.path.realpath(output))
+    try:
+        # The name is as long as that of the partial file which will take the target's place.
+        tempfile.NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.partial.").close()
+        if target.is_symlink():
+            target.stat()
+    except OSError as error:
+        raise OpcountError(f"cannot write {output}: {error.strerror}") from None
+    return Path(output)
+
+
 def _decode(data: bytes, name: str) -> str:
     wide = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
     if wide is None and data.count(0) > len(data) // 4:

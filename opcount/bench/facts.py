@@ -22,17 +22,10 @@ def metadata(backend: Backend, curve: Curve, figures: Figures) -> Metadata:
     sizes = _element_bytes(curve)
     arithmetic = f", with {said['arithmetic']} arithmetic" if "arithmetic" in said else ""
     table_elements = int(said.get("fixed_table_elements", 0))
-    return Metadata(
-        curve=curve.name.upper() if ":" not in curve.name else curve.name,
+    return curve_facts(curve)._replace(
         kind="measured",
         unit=backend.unit,
         source=f"opcount bench {__version__}{arithmetic}",
-        security=Fraction(curve.security) if curve.security else None,
-        security_source=curve.source,
-        field_bits=curve.p.bit_length(),
-        order_bits=Fraction(curve.r.bit_length()),
-        embedding_degree=curve.k,
-        element_bytes=sizes,
         library=said.get("library"),
         library_version=said.get("version"),
         compiler=said.get("compiler"),
@@ -47,6 +40,19 @@ def metadata(backend: Backend, curve: Curve, figures: Figures) -> Metadata:
         measured=measured_ranges(figures, curve.r.bit_length()),
         fixed_base_bytes=table_elements * sizes["GROUP1"][1],
         caveats=_caveats(backend.unit, curve, figures, table_elements),
+    )
+
+
+def curve_facts(curve: Curve) -> Metadata:
+    """The fields that follow from the curve alone."""
+    return Metadata(
+        curve=curve.name.upper() if ":" not in curve.name else curve.name,
+        security=Fraction(curve.security) if curve.security else None,
+        security_source=curve.source,
+        field_bits=curve.p.bit_length(),
+        order_bits=Fraction(curve.r.bit_length()),
+        embedding_degree=curve.k,
+        element_bytes=_element_bytes(curve),
     )
 
 

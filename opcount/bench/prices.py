@@ -1,7 +1,7 @@
 """Write measured figures as a database's prices: numbers, fitted lines, and tables that `models.gp` reads."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from opcount import ops
@@ -30,13 +30,14 @@ def by_name(figures: Figures) -> dict[str, dict[Term, Figure]]:
     return {name: found[name] for name in ops.BY_NAME if name in found}
 
 
-def prices_text(figures: Figures) -> str:
+def prices_text(figures: Figures, write: Callable[[str, Figures], Iterable[str]] | None = None) -> str:
+    """`write` takes the place of `price_lines`, which gives the lines that price one operation."""
     named = by_name(figures)
     parts = []
     for owner, heading in _HEADINGS.items():
         own = sorted((name for name in named if ops.owner(name) == owner), key=lambda name: _rank(name))
         if own:
-            lines = [text for name in own for text in _price(name, named[name])]
+            lines = [text for name in own for text in (write or price_lines)(name, named[name])]
             parts.append("\n".join([f"\\\\ ---- {heading}", "", *lines, ""]))
     models = Path(__file__).with_name("models.gp").read_text(encoding="utf-8")
     return "\n".join([*parts, "\\\\ ---- From tables to prices", "", models])
@@ -64,7 +65,7 @@ def _rank(name: str) -> int:
     return bool(row.sizes) + (len(row.sizes) > 1 or row.verb == "ntt")
 
 
-def _price(name: str, own: Figures) -> Iterator[str]:
+def price_lines(name: str, own: Figures) -> Iterator[str]:
     owner, row = ops.owner(name), ops.BY_NAME[name]
     head = f"{name}({', '.join(row.sizes)}) ="
     powers, product = f"{owner}_powers", f"{owner}_mul"
@@ -74,22 +75,22 @@ def _price(name: str, own: Figures) -> Iterator[str]:
         yield _remark(own, "k")
         yield f"{head} if(k, {_line(own, 'k')} - pairing_batch(k), 0) + pairing_batch(n);"
     elif row.verb == "ntt":
-        yield from _table("Transforms", "[n, time]", own)
+        yield from table_lines("Transforms", "[n, time]", own)
         yield f"{head} Transform(Transforms, n);"
     elif owner not in GROUPS or row.verb == "normalize":
         (size,) = row.sizes
         yield _remark(own, size)
         yield f"{head} if({size}, {_line(own, size)}, 0);"
     elif row.verb == "batch":
-        yield from _table(powers, "[n, time] for a product of n powers", own)
+        yield from table_lines(powers, "[n, time] for a product of n powers", own)
         yield f"{head} Powers({powers}, n) + m * {product};"
     elif row.verb == "bitexp":
         widths = sorted({term.sizes[0] for term in own})
-        yield from _table(f"{owner}_short", "[n, and a time for each width] for short exponents", own)
+        yield from table_lines(f"{owner}_short", "[n, and a time for each width] for short exponents", own)
         yield f"{owner}_widths = {widths};"
         yield f"{head} Short_powers({powers}, {owner}_short, {owner}_widths, b, n) + m * {product};"
     else:
-        yield from _table(f"{owner}_tabled", "[f, time] for a product of powers of f fixed bases", own)
+        yield from table_lines(f"{owner}_tabled", "[f, time] for a product of powers of f fixed bases", own)
         yield f"{head} Fixed_powers({powers}, {owner}_tabled, f) + {owner}_batch(v, m + (f && v));"
 
 
@@ -105,7 +106,7 @@ def _remark(own: Figures, size: str) -> str:
     return f"\\\\ Within {worst:.1%} of {len(times)} times, for {size} from {min(times)} to {max(times)}."
 
 
-def _table(variable: str, legend: str, own: Figures) -> Iterator[str]:
+def table_lines(variable: str, legend: str, own: Figures) -> Iterator[str]:
     rows: dict[int, list[Figure]] = defaultdict(list)
     for term, figure in own.items():
         rows[size_of(term)].append(figure)
@@ -113,14 +114,13 @@ def _table(variable: str, legend: str, own: Figures) -> Iterator[str]:
     columns: list[Sequence[float]] = [list(rows), *(rising(column) for column in zip(*across, strict=True))]
     texts = [[str(n) for n in rows], *([_number(time) for time in column] for column in columns[1:])]
     padded = [[text.rjust(max(map(len, column))) for text in column] for column in texts]
-    yield from (
-        "",
-        f"\\\\ {legend}, with {'the largest' if len(columns) > 2 else 'its'} spread.",
-        f"{variable} = {{[",
-    )
+    has_spread = any(figure.spread for figure in own.values())
+    legend += f", with {'the largest' if len(columns) > 2 else 'its'} spread" * has_spread
+    yield from ("", f"\\\\ {legend}.", f"{variable} = {{[")
     for index, (cells, row) in enumerate(zip(zip(*padded, strict=True), rows.values(), strict=True), 1):
         comma = "," if index < len(rows) else " "
-        yield f"  [{', '.join(cells)}]{comma} \\\\ {max(figure.spread for figure in row):.1%}"
+        remark = f" \\\\ {max(figure.spread for figure in row):.1%}" * has_spread
+        yield f"  [{', '.join(cells)}]{comma}{remark}".rstrip()
     yield "]};"
 
 

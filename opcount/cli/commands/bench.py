@@ -1,15 +1,11 @@
 """`opcount bench`: measure this machine, and write a database."""
 
-import os
-import tempfile
-from pathlib import Path
-
 import click
 
 from opcount.cli import backends, options
 from opcount.cli.progress import progress_line
-from opcount.diagnostics import OpcountError, printable
-from opcount.files import write_atomically
+from opcount.diagnostics import printable
+from opcount.files import writable, write_atomically
 from opcount.report import show
 
 
@@ -41,7 +37,7 @@ def command(name: str, target: str, output: str, quick: bool, output_format: str
     from opcount.report.databases import database_report
 
     curve = find_curve(name)
-    path = _writable(output)
+    path = writable(output)
     backend = select_backend(curve, target)
     with progress_line(curve.name) as progress:
         progress(0, "compiling the kernels, unless they are cached")
@@ -51,26 +47,3 @@ def command(name: str, target: str, output: str, quick: bool, output_format: str
     with measurement.database(output) as database:
         show(database_report(database), output_format)
     options.warn([*measurement.warnings, printable(f"wrote {output}")])
-
-
-def _writable(output: str) -> Path:
-    """Refuse now what would fail, or do harm, after a minute of measuring."""
-    if output in ("", "-"):
-        raise OpcountError("-o takes the name of a file, such as my.pdb")
-    if os.path.isdir(output) or output.endswith(os.sep):
-        raise OpcountError(
-            f"cannot write {output}: it names a folder", hint="name a file in it, such as my.pdb"
-        )
-    if os.path.exists(output) and not os.path.isfile(output):
-        raise OpcountError(f"cannot write {output}: it is not an ordinary file")
-    if os.path.exists(output) and not os.access(output, os.W_OK):
-        raise OpcountError(f"cannot write {output}: it is read-only")
-    target = Path(os.path.realpath(output))
-    try:
-        # The name is as long as that of the partial file which will take the target's place.
-        tempfile.NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.partial.").close()
-        if target.is_symlink():
-            target.stat()
-    except OSError as error:
-        raise OpcountError(f"cannot write {output}: {error.strerror}") from None
-    return Path(output)
