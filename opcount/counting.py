@@ -16,6 +16,8 @@ from opcount.lowering.frame import NoClosedForm
 from opcount.lowering.lowerer import Lowerer, NeedsGroup, Sizes
 from opcount.lowering.shapes import Shape
 
+SWAPPED = "the source groups are swapped"
+
 _NOTHING = Formula({})
 _PLACES_IN_A_NOTE = 3
 
@@ -112,7 +114,7 @@ class Counter:
         for (_, term), count in routine.tables.items():
             if all(symbol.is_parameter for symbol in symbols(count)):
                 tables.add_term(term, (), count)
-        notes = _sentences([*routine.notes, *fold.notes])
+        notes = _sentences([*routine.notes, *fold.notes]) + [SWAPPED] * self.program.swapped
         return Counted(function, fold.formula, tables.formula(), notes, fold.origins, routine)
 
     def holds_for(self, order_bits: int | None) -> bool:

@@ -13,6 +13,7 @@ from opcount.csdl.syntax import Function
 from opcount.database import Database, Location, Price, PriceSettings, unpriced_error
 from opcount.diagnostics import Diagnostic, OpcountError, Source, listing, unknown_name
 from opcount.formula import Dearer, Formula, Term
+from opcount.reuse import reused
 from opcount.settings import Settings
 
 _NOTABLE_SCALAR_PRODUCTS = 1000
@@ -83,11 +84,7 @@ class Pricer:
             counts = _dearest(formula, known, {})
         paid = {term: (count, known[term.concrete()]) for term, count in counts.items()}
         notes = [note for _, price in paid.values() for note in price.notes]
-        omitted = sum(count * price.omitted_products for count, price in paid.values())
-        if omitted > _NOTABLE_SCALAR_PRODUCTS:
-            notes.append(
-                f"scalar arithmetic worth about {round(omitted):,} products has no price, and is left out"
-            )
+        notes += omission_notes(sum(count * price.omitted_products for count, price in paid.values()))
         return Cost(
             sum((count * price.value for count, price in paid.values()), Fraction()),
             tuple(dict.fromkeys((*counted.notes, *notes))),
@@ -129,11 +126,12 @@ def estimate(
     with ExitStack() as stack:
         pricers = open_pricers(stack, programs, locations, given, trust)
         for program, selected in zip(programs, selection(programs, functions), strict=True):
-            rows, counters = [], _Counters(program, given)
+            rows, counters = [], Counters(program, given)
             for pricer in pricers[program.source]:
                 counted, left_out = counters.rows(pricer.database, selected, named=bool(functions))
                 rows += [
-                    _row(pricer, each, unit and units.unit_named(unit), result.errors) for each in counted
+                    priced_row(pricer, each, unit and units.unit_named(unit), result.errors)
+                    for each in counted
                 ]
                 result.left_out.extend(entry for entry in left_out if entry not in result.left_out)
                 result.warnings.extend(numbering_warnings(program, pricer.database))
@@ -171,9 +169,7 @@ def open_pricers(
         if program.inlines:  # they change the state of GP, so the scheme gets databases of its own
             databases = [stack.enter_context(Database(at, given.inlines(program), trust)) for at in locations]
         else:
-            databases = shared = shared or [
-                stack.enter_context(Database(at, None, trust)) for at in locations
-            ]
+            databases = shared = shared or [_opened(stack, at, trust) for at in locations]
         prices = PriceSettings(given.prices, program.first, [database.unit for database in databases])
         pricers[program.source] = [Pricer(program, database, prices) for database in databases]
     if len({program.first for program in programs}) > 1 and any(
@@ -186,6 +182,10 @@ def open_pricers(
     return pricers
 
 
+def _opened(stack: ExitStack, location: Location, trust: bool) -> Database:
+    return reused(location, stack, lambda keeper: keeper.enter_context(Database(location, None, trust)))
+
+
 def numbering_warnings(program: Program, database: Database) -> list[Diagnostic]:
     span = program.groups.get("group1")
     if span is None or database.first == 1 or program.groups.keys() & {"group0", "group2"}:
@@ -194,32 +194,43 @@ def numbering_warnings(program: Program, database: Database) -> list[Diagnostic]
     return [Diagnostic(message, span, "to mean the second, mention group0 in the scheme", "warning")]
 
 
+def omission_notes(products: Rational) -> list[str]:
+    if products <= _NOTABLE_SCALAR_PRODUCTS:
+        return []
+    return [f"scalar arithmetic worth about {round(products):,} products has no price, and is left out"]
+
+
 def order_bits(database: Database) -> int | None:
     bits = database.metadata.order_bits
     return None if bits is None else -(-bits // 1)
 
 
-class _Counters:
+class Counters:
     """Counts a program once for all the databases that give it the same sizes."""
 
     def __init__(self, program: Program, given: Settings) -> None:
         self._program = program
         self._given = given
-        self._made: list[tuple[Counter, tuple[list[Counted], list[LeftOut]]]] = []
+        key = program.source, program.swapped, frozenset(given.values.items())
+        self._made: list[Counter] = reused(key, ExitStack(), lambda _: [])
+        self._rows: dict[Counter, tuple[list[Counted], list[LeftOut]]] = {}
 
     def rows(
         self, database: Database, functions: list[Function], named: bool
     ) -> tuple[list[Counted], list[LeftOut]]:
         sizes, bits = self._given.sizes(self._program, database), order_bits(database)
-        for counter, rows in self._made:
-            if self._program.modern and not self._program.inlines and counter.holds_for(bits):
-                return rows
-        counter = Counter(self._program, sizes, bits)
-        self._made.append((counter, count_rows(counter, functions, named, concrete=True)))
-        return self._made[-1][1]
+        for counter in self._made if self._program.modern and not self._program.inlines else ():
+            if counter.holds_for(bits):
+                if counter not in self._rows:  # An earlier step made it, and may have counted other functions.
+                    self._rows[counter] = count_rows(counter, functions, named, concrete=True)
+                if counter.holds_for(bits):
+                    return self._rows[counter]
+        self._made.append(counter := Counter(self._program, sizes, bits))
+        self._rows[counter] = count_rows(counter, functions, named, concrete=True)
+        return self._rows[counter]
 
 
-def _row(pricer: Pricer, counted: Counted, unit: str | None, errors: list[Diagnostic]) -> Estimate:
+def priced_row(pricer: Pricer, counted: Counted, unit: str | None, errors: list[Diagnostic]) -> Estimate:
     database = pricer.database
     row = Estimate(pricer.program.name, counted.function.name, database.name, None, unit or database.unit, ())
     try:

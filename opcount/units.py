@@ -35,6 +35,12 @@ def unit_named(name: str) -> str:
     return unit
 
 
+def readable_unit(base: str, value: Fraction) -> str:
+    """The largest multiple of a base unit in which a value is at least 1."""
+    fitting = [name for name, unit in UNITS.items() if unit.base == base and unit.scale <= value]
+    return fitting[-1] if fitting else base
+
+
 def convert(value: Fraction, unit: str, to: str, clock_hz: Fraction | None = None, of: str = "") -> Fraction:
     """A value in another unit. `of` names the database, for the error when the units do not convert."""
     if unit == to:

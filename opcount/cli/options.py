@@ -1,14 +1,18 @@
 """Options that several commands share, so that each is spelt and explained once."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from opcount.cli import completion
 from opcount.diagnostics import Diagnostic, printable
 from opcount.files import DEFAULT_PDB
-from opcount.report import FORMATS
+from opcount.report import FORMATS, Report, show
+
+if TYPE_CHECKING:
+    from opcount.csdl.program import Program
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -22,6 +26,32 @@ def warn(diagnostics: Iterable[Diagnostic | str]) -> None:
     """Print warnings and notes to standard error, each once."""
     for text in dict.fromkeys(map(str, diagnostics)):
         click.echo(printable(text), err=True)
+
+
+def conclude(
+    context: click.Context,
+    report: Report,
+    output_format: str,
+    warnings: Iterable[Diagnostic],
+    notes: Iterable[str],
+    errors: Sequence[Diagnostic],
+) -> None:
+    """Print a report, and exit with status 1 after any errors. `notes` are those of its tables alone."""
+    warn(warnings)
+    if output_format in ("json", "csv"):
+        warn(f"note: {note}" for note in notes)
+    show(report, output_format)
+    if errors:
+        sys.stdout.flush()
+        warn(errors)
+        context.exit(1)
+
+
+def load_schemes(schemes: Iterable[str], strict: bool, swap_groups: bool) -> "list[Program]":
+    from opcount.csdl.program import load
+
+    programs = [load(scheme, strict) for scheme in dict.fromkeys(schemes)]
+    return [program.mirrored() for program in programs] if swap_groups else programs
 
 
 def format_option(*extra: str) -> Callable[[_Command], _Command]:
@@ -78,6 +108,14 @@ function_option = click.option(
     metavar="NAME",
     shell_complete=completion.functions,
     help="A function to report, in place of all those of the scheme's own file. Repeatable.",
+)
+unit_option = click.option(
+    "--unit", metavar="UNIT", help="Give costs in ns, us, ms, s, cycles, Mclk, word-mul or Mword-mul."
+)
+swap_option = click.option(
+    "--swap-groups",
+    is_flag=True,
+    help="Take the mirror image of each scheme, with its source groups swapped.",
 )
 strict_option = click.option("--strict", is_flag=True, help="Make errors of a classic scheme's loose habits.")
 trust_option = click.option(

@@ -46,18 +46,14 @@ class Program(NamedTuple):
 
     def mirrored(self) -> "Program":
         """The scheme with its source groups swapped, as if every declaration named the other."""
-        return self._replace(swapped=not self.swapped)
-
-    def mirror_notes(self) -> list[str]:
-        """What every result for a mirror image must say."""
-        if not self.swapped:
-            return []
         if not any(kind[-1].isdigit() for kind in self.groups):
-            return [f"{self.name} names no source group, so there is nothing to swap"]
-        calls = (node for node in s.walk(*self.functions.values()) if isinstance(node, s.Call))
-        if any(call.function and not call.function.body for call in calls):
-            return ["the source groups are swapped, but prototypes keep their prices"]
-        return ["the source groups are swapped"]
+            message = f"{self.name} names neither source group, so there is nothing to swap"
+            self.problems.warn("mirror", message, Span(self.source, 1), "")
+        for node in s.walk(*self.functions.values()):
+            if isinstance(node, s.Call) and node.function and not node.function.body:
+                message = f"the price of the prototype {node.name}() does not follow the swap of the groups"
+                self.problems.warn("mirror", message, node.span, "give the price for the other group")
+        return self._replace(swapped=not self.swapped)
 
     def main_functions(self) -> list[s.Function]:
         """The functions that the main file defines, in its order."""

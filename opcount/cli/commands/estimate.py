@@ -17,9 +17,8 @@ from opcount.report import show
 @options.pdb_option(required=True)
 @options.function_option
 @options.set_option
-@click.option(
-    "--unit", metavar="UNIT", help="Give costs in ns, us, ms, s, cycles, Mclk, word-mul or Mword-mul."
-)
+@options.unit_option
+@options.swap_option
 @options.strict_option
 @options.trust_option
 @options.format_option()
@@ -31,6 +30,7 @@ def command(
     functions: tuple[str, ...],
     settings: dict[str, str],
     unit: str | None,
+    swap_groups: bool,
     strict: bool,
     trust: bool,
     output_format: str,
@@ -40,13 +40,12 @@ def command(
     SCHEME is a path, a bundled name, or - for standard input. A row that a database cannot price has no
     value and says what is lacking; the exit status is then 1.
     """
-    from opcount.csdl.program import load
     from opcount.database import find
     from opcount.estimating import estimate
     from opcount.report.estimates import estimate_report
     from opcount.report.formulas import left_out_notes
 
-    programs = [load(scheme, strict) for scheme in dict.fromkeys(schemes)]
+    programs = options.load_schemes(schemes, strict, swap_groups)
     estimates = estimate(programs, find(pdbs), functions, settings, unit, trust)
     options.warn(estimates.warnings)
     if output_format in ("json", "csv"):
