@@ -20,8 +20,9 @@ QUICK_SECONDS = 15.0
 FULL_SECONDS = 60.0
 
 _LARGE_SPREAD = 0.05
+_LARGE_SLOWDOWN = 0.10
 _LARGE_ERROR = 0.10
-_ADVICE = "close other programs, and measure again"
+_ADVICE = "for better figures, measure on an idle machine"
 
 
 class Measurement(NamedTuple):
@@ -61,9 +62,7 @@ def measure(
     timings = time_series(backend, series, seconds, terms is None, beside, progress or (lambda *_: None))
     metadata, prices = facts.metadata(backend, curve, timings.fitted), prices_text(timings.fitted)
     warnings = list(_noise(timings))
-    remarks = [
-        f"Prices are at the machine's usual speed in this run, whose spread was {timings.unsteadiness:.1%}."
-    ]
+    remarks = [f"Times are scaled to the machine's best speed; it was usually {timings.slowdown:.0%} slower."]
     remarks += ["Only the terms and sizes of particular schemes were measured."] * (terms is not None)
     if timings.trials:
         errors = _errors(Measurement(_text(metadata, prices), [], []), timings.trials)
@@ -75,7 +74,7 @@ def measure(
         if errors[worst] > _LARGE_ERROR:
             warnings.append(f"the price of {worst} is {errors[worst]:.0%} away from its measured time")
     metadata = metadata._replace(caveats=(*metadata.caveats, *remarks))
-    warnings = [f"warning: {warning}; {_ADVICE}" for warning in warnings]
+    warnings = [f"warning: {'; '.join(warnings)}; {_ADVICE}"] if warnings else []
     return Measurement(_text(metadata, prices), warnings, timings.beside)
 
 
@@ -92,7 +91,7 @@ def _errors(measurement: Measurement, trials: Figures) -> dict[Term, float]:
 
 def _noise(timings: Timings) -> Iterator[str]:
     spreads = [figure.spread for figure in timings.fitted.values()]
-    if timings.unsteadiness > _LARGE_SPREAD:
-        yield f"the machine's speed had a spread of {timings.unsteadiness:.0%}, so all prices may be off"
+    if timings.slowdown > _LARGE_SLOWDOWN:
+        yield f"the machine was busy, and usually {timings.slowdown:.0%} slower than at its best"
     if (noisy := sum(spread > _LARGE_SPREAD for spread in spreads)) > len(spreads) / 4:
         yield f"{noisy} of {len(spreads)} figures have a spread above {_LARGE_SPREAD:.0%}"

@@ -31,6 +31,8 @@ _UNROLL_FROM = 1536
 # A table or a prepared point is there to be used again.
 _TURNS = {"INTEGER": 2048, "HASH": 512, "BYTES": 1024, "BOOL": 1} | dict.fromkeys(GROUPS, 64)
 _TURNS |= {f"{group}_ENCODED": 16 for group in GROUPS}
+_CACHED_TABLES = 8
+"""So many tables or prepared points are timed warm. More would not stay in the cache anyway."""
 
 
 class Probe(NamedTuple):
@@ -72,6 +74,9 @@ def round_tape(probes: Sequence[Probe], seed: int) -> Tape:
                     (pools[n.pool][n.start : n.start + n.stretch] if n.width else Slots(n.pool.kind), n.width)
                     for n in needs[term]
                 ]
+                for slots, width in stretches:
+                    if slots.kind not in _TURNS and 0 < width <= _CACHED_TABLES:
+                        tape.copy(slots)  # Other probes have pushed it out of the cache.
                 with tape.timed(str(term)):
                     _run(tape, term, times, stretches)
                 yardstick.lay()
@@ -84,7 +89,7 @@ def _run(tape: Tape, term: Term, times: int, stretches: list[tuple[Slots, int]])
     copies = _UNROLLED if times >= _UNROLL_FROM else 1
     with tape.repeat(times // copies):
         for copy in range(copies):
-            if copies > 1 and not term.name.endswith(("_div", "_pow", "_normalize")):
+            if copies > 1:
                 operands = [
                     slots[copy * width % (len(slots) - width + 1) :][:width] for slots, width in stretches
                 ]

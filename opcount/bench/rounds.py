@@ -48,8 +48,8 @@ class Timings(NamedTuple):
     fitted: dict[Term, Figure]
     trials: dict[Term, Figure]
     beside: list[list[Interval]]
-    unsteadiness: float
-    """The spread of the machine's speed."""
+    slowdown: float
+    """How much slower than at its best the machine usually was."""
 
 
 def time_series(
@@ -84,16 +84,11 @@ def time_series(
             found += timer.paced(backend.replay(tape).intervals)
     progress(1, "done")
 
-    pace = Figure.of(timer.paces)
+    pace = yardstick.Pace.of(timer.paces)
     intervals = [
-        [i._replace(time=round(_steady(i.time, around, pace.time))) for i, around in found]
-        for found in others
+        [i._replace(time=round(pace.steady(i.time, around))) for i, around in found] for found in others
     ]
-    return Timings(timer.figures(fitted, pace.time), timer.figures(trials, pace.time), intervals, pace.spread)
-
-
-def _steady(time: float, around: float | None, usual: float) -> float:
-    return time * usual / around if around else time
+    return Timings(timer.figures(fitted, pace), timer.figures(trials, pace), intervals, pace.slowdown)
 
 
 class _Timer:
@@ -103,7 +98,7 @@ class _Timer:
         self.cost: dict[Term, float] = {}
         """The best guess so far at each term's time."""
         self.paces: list[float] = []
-        """The time of every yardstick."""
+        """The time of the yardsticks around each interval so far."""
         self.overhead = 0.0
         """What a round of small sizes takes beside its samples."""
         self._clock = 0
@@ -183,14 +178,15 @@ class _Timer:
             self._samples[term] += samples
             self.cost[term] = max(typical([time for time, _ in self._samples[term]]), _BRIEFEST)
 
-    def figures(self, terms: Sequence[Term], pace: float) -> dict[Term, Figure]:
-        return {term: Figure.of([_steady(*sample, pace) for sample in self._samples[term]]) for term in terms}
+    def figures(self, terms: Sequence[Term], pace: yardstick.Pace) -> dict[Term, Figure]:
+        return {term: Figure.of([pace.steady(*sample) for sample in self._samples[term]]) for term in terms}
 
     def paced(self, intervals: Sequence[Interval]) -> list[_Paced]:
         """A replay's intervals, less the cost of the clock, each with the pace around it."""
         net = [interval._replace(time=max(interval.time - self._clock, 0)) for interval in intervals]
-        self.paces += (interval.time for interval in net if interval.label == yardstick.LABEL)
-        return list(yardstick.paced(net))
+        found = list(yardstick.paced(net))
+        self.paces += (around for interval, around in found if around and interval.label != CLOCK)
+        return found
 
     def _replay(self, probes: Sequence[Probe]) -> dict[Term, list[_Sample]]:
         """The time of one operation in each pass. The backend's own counters say how many ran."""
@@ -221,5 +217,5 @@ class _Timer:
 
 
 def _is_common(term: Term) -> bool:
-    """Most schemes are made of small sizes and of full or 128-bit exponents, so those get more of the time."""
+    """Schemes mostly use small sizes, with full or 128-bit exponents, so those get more of the time."""
     return grid.size_of(term) <= 16 and (not term.name.endswith("_bitexp") or term.sizes[0] == 128)

@@ -2,10 +2,11 @@
 
 A shared core or a moving clock changes the speed by tens of per cent, for milliseconds or for minutes, and
 slows all arithmetic about alike. So the same few products are timed between all other timed parts, and each
-time is scaled from the pace around it to the usual pace of the whole run.
+time is scaled from the pace around it to the machine's best pace, which varies least from run to run.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from opcount.backends.protocol import Interval
 from opcount.bench.summary import typical
@@ -30,6 +31,24 @@ class Yardstick:
         tape.apply("GROUP1_mul", *operands)  # The code comes back into the cache.
         with tape.timed(LABEL), tape.repeat(_PRODUCTS):
             tape.apply("GROUP1_mul", *operands)
+
+
+class Pace(NamedTuple):
+    """The time of a yardstick in one run."""
+
+    best: float
+    usual: float
+
+    @classmethod
+    def of(cls, paces: Sequence[float]) -> "Pace":
+        return cls(sorted(paces)[len(paces) // 50], typical(paces))
+
+    @property
+    def slowdown(self) -> float:
+        return self.usual / self.best - 1
+
+    def steady(self, time: float, around: float | None) -> float:
+        return time * self.best / (around or self.usual)
 
 
 def paced(intervals: Sequence[Interval]) -> Iterator[tuple[Interval, float | None]]:
