@@ -221,7 +221,9 @@ class Counters:
         sizes, bits = self._given.sizes(self._program, database), order_bits(database)
         for counter in self._made if self._program.modern and not self._program.inlines else ():
             if counter.holds_for(bits):
-                if counter not in self._rows:  # An earlier step made it, and may have counted other functions.
+                if (
+                    counter not in self._rows
+                ):  # An earlier step made it, and may have counted other functions.
                     self._rows[counter] = count_rows(counter, functions, named, concrete=True)
                 if counter.holds_for(bits):
                     return self._rows[counter]

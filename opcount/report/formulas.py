@@ -10,12 +10,20 @@ from opcount.counting import Counted, LeftOut
 from opcount.csdl.program import Program
 from opcount.formula import Dearer, Formula, Item, Series, Term
 from opcount.report.model import Report, Row, Table
+from opcount.report.notation import Notation
 
 
 def count_report(
-    program: Program, rows: Sequence[Counted], left_out: Sequence[LeftOut], everything: bool
+    program: Program,
+    rows: Sequence[Counted],
+    left_out: Sequence[LeftOut],
+    everything: bool,
+    output_format: str = "table",
 ) -> Report:
-    """Making points affine is listed only with `everything`."""
+    """A terminal gets the terms and then the formulas, LaTeX only the formulas, and the rest only the terms.
+
+    Making points affine is listed only with `everything`.
+    """
     functions, lines = {}, []
     for counted in rows:
         name, formula = counted.function.name, _listed(counted.formula, everything)
@@ -35,7 +43,26 @@ def count_report(
                 )
             )
     table = Table(program.name, ["function", "count", "term"], lines, left_out_notes(left_out))
-    return Report({"functions": functions}, [table])
+    tables = [table]
+    if output_format == "table":
+        # The notes of the rows are in the first table already.
+        formulas = formula_table(program, rows, everything=False)
+        tables.append(formulas._replace(title="", rows=[Row(row.cells) for row in formulas.rows]))
+    elif output_format == "latex":
+        formulas = formula_table(program, rows, everything)
+        tables = [formulas._replace(notes=[*formulas.notes, *table.notes])]
+    return Report({"functions": functions}, tables)
+
+
+def formula_table(program: Program, rows: Sequence[Counted], everything: bool) -> Table:
+    """A line for each function, as papers write it. Bookkeeping is in it only with `everything`."""
+    notation, lines = Notation(program.first, everything), []
+    for counted in rows:
+        name = counted.function.name
+        lines.append(Row([name, notation.formula(counted.formula)], counted.notes))
+        if counted.one_time.counts:
+            lines.append(Row([f"{name}, once", notation.formula(counted.one_time)]))
+    return Table(program.name, ["function", "formula"], lines, notation.legend())
 
 
 def count_records(program: Program, rows: Sequence[Counted], everything: bool) -> list[dict[str, Any]]:

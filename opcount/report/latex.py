@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from opcount.report.layout import GAP, Layout, lay_out
-from opcount.report.model import Report
+from opcount.report.model import Math, Report
 
 _LONG_TEXT = 45
 _FIGURE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:e(-?\d+))?( .*|%)?")
@@ -48,7 +48,15 @@ def render(report: Report) -> str:
 
 def escaped(text: str) -> str:
     """LaTeX that prints the text. A character that the standard fonts lack shows as its code point."""
+    if isinstance(text, Math):
+        return text.latex
     return re.sub("-(?=-)", "-{}", "".join(map(_character, unicodedata.normalize("NFC", text))))
+
+
+def math_letter(name: str) -> str:
+    """The command for a Greek letter or a sign, given as itself or by its name; else nothing."""
+    command = _MATH.get(name, f"\\{name}")
+    return f"{command} " if command in _MATH.values() else ""
 
 
 def _character(character: str) -> str:

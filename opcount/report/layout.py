@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from opcount.diagnostics import printable
-from opcount.report.model import Cell, Number, Table
+from opcount.report.model import Cell, Math, Number, Table
 from opcount.units import UNITS, UNKNOWN
 
 GAP = "-"
@@ -121,10 +121,10 @@ def _text(cell: Cell, unit_is_shown: bool) -> str:
     if cell is None:
         return GAP
     if not isinstance(cell, Number):
-        return _line(str(cell))
+        return _line(cell) if isinstance(cell, str) else str(cell)
     figure = "+" * (cell.signed and cell.value > 0) + significant(cell.value, cell.digits)
     return figure if unit_is_shown or not cell.unit else f"{figure} {_line(_label(cell.unit))}"
 
 
 def _line(text: str) -> str:
-    return printable(text).replace("\n", " ")
+    return text if isinstance(text, Math) else printable(text).replace("\n", " ")

@@ -19,6 +19,17 @@ class Number(NamedTuple):
     signed: bool = False
 
 
+class Math(str):
+    """Text that has a form of its own in LaTeX. Opcount writes both; a user's text is never one."""
+
+    latex: str
+
+    def __new__(cls, text: str, latex: str) -> "Math":
+        math = super().__new__(cls, text)
+        math.latex = latex
+        return math
+
+
 Cell = str | int | Number | None
 """Text, an exact count, a figure, or a gap."""
 

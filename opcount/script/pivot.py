@@ -60,13 +60,13 @@ class Pivot:
             if (first := lines.setdefault(at, {}).setdefault(column, record)) is not record:
                 hint = f"{differences(first, record)}: name that under `rows` or `columns`, or use `where`"
                 raise self._node.error(f"two rows fall in the cell for {', '.join(at + column)}", hint)
-        columns = list(dict.fromkeys(key_of(record, self._columns) for record in self._records))
+        columns = _grouped([key_of(record, self._columns) for record in self._records])
         if len(lines) * len(columns) > _MOST_CELLS:
             raise self._node.error(f"this table is past the limit of {_MOST_CELLS:,} cells")
         headings = [self._heading(field) for field in self._rows]
         headings += [heading for column in columns for heading in self._headings(column, for_program)]
         rows = []
-        for line in lines.values():
+        for line in map(lines.__getitem__, _grouped(list(lines))):
             first = next(iter(line.values()))
             cells = [self._key_cell(first, field) for field in self._rows]
             cells += [cell for column in columns for cell in self._cells(line.get(column, {}), for_program)]
@@ -201,6 +201,13 @@ class Pivot:
             yield _MIXED_UNITS
         if cut := listing(f"'{reference.name}'" for reference in self._references if reference.truncated):
             yield f"Figures under {cut} are cut off, not rounded: an error is the distance from their range."
+
+
+def _grouped(keys: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Each key once, in the order they came, except that those which begin alike stand together."""
+    first: dict[tuple[str, ...], int] = {}
+    ranks = {key: [first.setdefault(key[: end + 1], len(first)) for end in range(len(key))] for key in keys}
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def _same_base(one: str, other: str) -> bool:

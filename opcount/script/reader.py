@@ -26,6 +26,7 @@ _PASTED = {
     **dict.fromkeys([0x2010, 0x2011, 0x2212], "-"),
     **{ligature: unicodedata.normalize("NFKC", chr(ligature)) for ligature in range(0xFB00, 0xFB07)},
 }
+_FENCE = re.compile(r"\A(\s*)```\w*[ \t]*(\n.*\n)```\s*\Z", re.DOTALL)
 _BULLET = re.compile(r"^([ \t]*)[–—•](?=[ \t])", re.MULTILINE)
 # Curly quotes are quotes only around a whole value. Inside a sentence they are part of it.
 _CURLY = re.compile(
@@ -35,23 +36,24 @@ _INDENT = re.compile(r"^(?:[ \t]|-(?=[ \t]))+", re.MULTILINE)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
-def read_yaml(source: Source) -> Node:
+def read_yaml(source: Source, kind: str = "script") -> Node:
     """The one document of a text. Tabs may indent it, if their width makes no difference to its meaning."""
-    text = _CURLY.sub(_straight, _BULLET.sub(r"\1-", source.text.translate(_PASTED)))
+    text = _FENCE.sub(r"\1\2", source.text.translate(_PASTED))
+    text = _CURLY.sub(_straight, _BULLET.sub(r"\1-", text))
     if control := _CONTROL.search(text):
-        message = f"a script cannot hold the control character U+{ord(control[0]):04X}"
+        message = f"a {kind} cannot hold the control character U+{ord(control[0]):04X}"
         raise OpcountError(message, _span_at(Source(source.name, text), control.start()), "delete it")
     trees, errors = [], []
     for variant in dict.fromkeys(_without_tabs(text, width) for width in _TAB_WIDTHS):
         try:
-            trees.append(_Builder(Source(source.name, variant)).document())
+            trees.append(_Builder(Source(source.name, variant), kind).document())
         except _Malformed as error:
             errors.append(error)
     if not trees:
         raise max(errors, key=lambda error: error.line)
     if any(_plain(tree) != _plain(trees[0]) for tree in trees[1:]):
         tab = next(found.start() for found in _INDENT.finditer(text) if "\t" in found[0])
-        message = "what this script means depends on the width of a tab"
+        message = f"what this {kind} means depends on the width of a tab"
         raise OpcountError(message, _span_at(Source(source.name, text), tab), "indent it with spaces")
     return trees[0]
 
@@ -83,8 +85,9 @@ class _Malformed(OpcountError):
 
 
 class _Builder:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, kind: str) -> None:
         self._source = source
+        self._kind = kind
         self._events: Iterator[Any] = yaml.parse(source.text, _LOADER)
         self._anchors: dict[str, Node] = {}
         self._values = 0
@@ -95,14 +98,16 @@ class _Builder:
             documents = (self._node(next(self._events), 0) for _ in starts)
             filled = (document for document in documents if document.value != "")
             if (root := next(filled, None)) is None:
-                raise OpcountError(f"{self._source.name} is empty", hint="a script begins with `version: 1`")
+                raise OpcountError(
+                    f"{self._source.name} is empty", hint=f"a {self._kind} begins with `version: 1`"
+                )
             if second := next(filled, None):
                 raise second.error(
-                    "a script is one YAML document, but a second begins here", "remove the ---"
+                    f"a {self._kind} is one YAML document, but a second begins here", "remove the ---"
                 )
         except yaml.MarkedYAMLError as error:
             raise self._malformed(error) from None
-        except ValueError:  # PyYAML's own scanner, on an escape past the end of Unicode
+        except (ValueError, OverflowError):  # PyYAML's own scanner, on an escape past the end of Unicode
             raise OpcountError(f"{self._source.name} has an escape that is no character") from None
         return root
 
@@ -120,7 +125,7 @@ class _Builder:
         if level > MOST_LEVELS:
             raise node.error(f"this is nested deeper than the limit of {MOST_LEVELS} levels")
         if event.tag:
-            raise node.error("a script uses no YAML tags", "put text that begins with ! in quotes")
+            raise node.error(f"a {self._kind} uses no YAML tags", "put text that begins with ! in quotes")
         if isinstance(event, yaml.ScalarEvent):
             node.value = event.value.strip()
             self._spend(len(node.value) // 100, node)
@@ -156,7 +161,7 @@ class _Builder:
         self._values += values
         if self._values > MOST_VALUES:
             raise node.error(
-                f"the script is past the limit of {MOST_VALUES:,} values, with aliases written out"
+                f"the {self._kind} is past the limit of {MOST_VALUES:,} values, with aliases written out"
             )
 
     def _malformed(self, error: yaml.MarkedYAMLError) -> _Malformed:

@@ -8,10 +8,10 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from opcount.csdl.program import Program
-from opcount.database.pool import keeping_open
 from opcount.diagnostics import Diagnostic, OpcountError, nearest, unknown_name
 from opcount.files import bundled, read_source
 from opcount.report import Report, Table
+from opcount.reuse import reusing
 from opcount.script import pivot, references
 from opcount.script.nodes import Node
 from opcount.script.reader import read_yaml
@@ -44,21 +44,23 @@ def find_script(name: str) -> Path:
     raise unknown_name("script", name, [*scripts, *nearby])
 
 
-def run_script(path: Path | None, trust: bool = False, for_program: bool = False) -> Result:
+def run_script(path: Path | None, trust: bool = False, output_format: str = "table") -> Result:
     """Run a file, or standard input. Keys and names are checked first, since a step may take minutes."""
     root = read_yaml(read_source(path or "-"))
     _require_version(root)
     root.mapping("a script", ("version", "steps", "tables"))
-    steps = _plan(root.entry("steps", "a script"), path.parent if path else Path(), trust)
+    steps = _plan(root.entry("steps", "a script"), path.parent if path else Path(), trust, output_format)
     tables = root.mapping("a script").get("tables")
     for node in tables.items("tables") if tables else ():
         _check_table(node, steps)
     results = {}
-    with keeping_open():
+    with reusing():
         for name, planned in steps.items():
             with blaming(planned.node):
                 results[name] = planned.command.run(planned.step)
-    maker = _TableMaker(results, {name for name, at in steps.items() if at.step.text("unit")}, for_program)
+    maker = _TableMaker(
+        results, {name for name, at in steps.items() if at.step.text("unit")}, output_format == "csv"
+    )
     if tables:
         made = [maker.table(node) for node in tables.items("tables")]
     else:
@@ -87,7 +89,7 @@ def _require_version(root: Node) -> None:
         raise version.error(f"cannot read a script of version {text}", hint)
 
 
-def _plan(nodes: Node, folder: Path, trust: bool) -> dict[str, _Planned]:
+def _plan(nodes: Node, folder: Path, trust: bool, output_format: str) -> dict[str, _Planned]:
     commands = sorted(path.stem for path in Path(__file__).with_name("steps").glob("[a-z]*.py"))
     loaded: dict[tuple[str, bool], Program] = {}
     steps = {}
@@ -103,7 +105,7 @@ def _plan(nodes: Node, folder: Path, trust: bool) -> dict[str, _Planned]:
         name = options.get("name", command)
         if name.text("name") in steps:
             raise name.error(f"there is already a step called {name.value}", "give each step its own `name`")
-        step = Step(node, folder, trust, loaded)
+        step = Step(node, folder, trust, output_format, loaded)
         step.plot()
         steps[name.text("name")] = _Planned(node, module, step)
     return steps

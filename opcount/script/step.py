@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from opcount.csdl.program import Program, load
 from opcount.database import Location, find
 from opcount.diagnostics import Diagnostic, OpcountError
+from opcount.files import DEFAULT_PDB
 from opcount.report import Report
 from opcount.script.nodes import Node
 from opcount.script.plots import plot_path
@@ -27,9 +28,15 @@ class Step:
     """The options of one step. Its paths are relative to `folder`; `loaded` is shared by a script's steps."""
 
     def __init__(
-        self, node: Node, folder: Path, trust: bool, loaded: dict[tuple[str, bool], Program]
+        self,
+        node: Node,
+        folder: Path,
+        trust: bool,
+        output_format: str,
+        loaded: dict[tuple[str, bool], Program],
     ) -> None:
         self.trust = trust
+        self.output_format = output_format
         self._node = node
         self._options = node.mapping("a step")
         self._folder = folder
@@ -81,13 +88,14 @@ class Step:
             raise self._options["scheme"].error("this command takes one scheme", "give each a step")
         return first
 
-    def locations(self, required: bool = True) -> list[Location]:
+    def locations(self, required: bool = True, default: str = DEFAULT_PDB) -> list[Location]:
         """Each keeps the name that the script gives it, wherever the script is run from."""
+        if "pdb" not in self._options:
+            return find([default] if required else [])
         found: list[Location] = []
-        if required or "pdb" in self._options:
-            for item in self._node.entry("pdb", "this step").items("pdb"):
-                with blaming(item), _inside(self._folder):
-                    found += find([item.text("a database")])
+        for item in self._options["pdb"].items("pdb"):
+            with blaming(item), _inside(self._folder):
+                found += find([item.text("a database")])
         return [
             at._replace(files=tuple(self._folder / file for file in at.files)) for at in dict.fromkeys(found)
         ]

@@ -13,7 +13,9 @@ from opcount.report import show
 @options.scheme_argument
 @options.function_option
 @options.set_option
-@click.option("--all", "everything", is_flag=True, help="List the normalizing of points as well.")
+@click.option(
+    "--all", "everything", is_flag=True, help="List the normalizing of points too; in LaTeX, all bookkeeping."
+)
 @options.strict_option
 @options.trust_option
 @options.format_option("gp")
@@ -46,4 +48,4 @@ def command(
     options.warn(program.problems.warnings())
     if output_format == "json":
         options.warn(f"note: {note}" for note in left_out_notes(left_out))
-    show(count_report(program, rows, left_out, everything), output_format)
+    show(count_report(program, rows, left_out, everything, output_format), output_format)

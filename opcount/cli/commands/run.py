@@ -55,7 +55,7 @@ def command(
 
     from opcount.script.runner import find_script, run_script
 
-    result = run_script(None if script == "-" else find_script(script), trust, output_format == "csv")
+    result = run_script(None if script == "-" else find_script(script), trust, output_format)
     options.warn(result.warnings)
     show(result.report, output_format)
     if result.errors:

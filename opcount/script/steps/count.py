@@ -10,5 +10,5 @@ OPTIONS = ("scheme", "function", "set", "all", "strict")
 def run(step: Step) -> Result:
     program, everything = step.program(), step.flag("all")
     counted, left_out = count_scheme(program, step.texts("function"), step.settings(), step.trust)
-    report = count_report(program, counted, left_out, everything)
+    report = count_report(program, counted, left_out, everything, step.output_format)
     return Result(report, program.problems.warnings(), rows=count_records(program, counted, everything))
