@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from opcount import ops
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
@@ -52,7 +54,7 @@ def run_python(text, names, page):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)], ids=lambda page: page.name)
 def test_the_examples_print_what_the_page_says(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -75,3 +77,19 @@ def test_every_link_leads_to_a_file(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def table_of_terms():
+    rows = ["| Term | X | Meaning | Unpriced |", "|---|---|---|---|"]
+    for row in ops.OPERATIONS:
+        several = len(row.owners) > 1
+        term = f"{'X' if several else row.owners[0]}_{row.verb}" + f"({','.join(row.sizes)})" * bool(
+            row.sizes
+        )
+        unpriced = row.stand_in.description if row.stand_in else row.unpriced.value
+        rows.append(f"| `{term}` | {', '.join(row.owners) * several} | {row.meaning} | {unpriced} |")
+    return "\n".join(rows)
+
+
+def test_the_table_of_terms_is_that_of_the_code():
+    assert table_of_terms() in (ROOT / "docs" / "counting.md").read_text()
