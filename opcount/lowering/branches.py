@@ -16,6 +16,7 @@ from opcount.algebra.bounds import nonnegative
 from opcount.algebra.polynomial import Count, Polynomial, symbols
 from opcount.algebra.printing import text
 from opcount.csdl import syntax as s
+from opcount.csdl.types import BOOL
 from opcount.diagnostics import OpcountError, Span
 from opcount.lowering import expressions, scalars, shapes, variables
 from opcount.lowering.frame import Flow, Frame, NoClosedForm, Shapes, Value, known
@@ -184,14 +185,7 @@ def _joined(frame: Frame, flows: list[Flow], found: list[Shape]) -> Shape:
 
 
 def _truth(frame: Frame, expression: s.Expression) -> Value:
-    value = expressions.value(frame, expression)
-    if isinstance(value.shape, Known):
-        return known(fn.truth(value.shape.value))
-    return (
-        value
-        if value.shape == TRUTH
-        else frame.do(expression.span, "integer", TRUTH, value.operand, detail="truth")
-    )
+    return scalars.typed(frame, expressions.value(frame, expression), BOOL, expression.span)
 
 
 def _probability(frame: Frame, expression: s.Expression) -> Count:

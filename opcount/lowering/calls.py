@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from opcount.csdl import syntax as s
 from opcount.diagnostics import Span
-from opcount.lowering import branches, expressions, shapes, statements, variables
+from opcount.lowering import branches, expressions, scalars, shapes, statements, variables
 from opcount.lowering.frame import Flow, Frame, Value, known
 from opcount.lowering.shapes import Array, Bytes, Element, Known, Shape
 from opcount.lowering.steps import Call, Charge, Literal, Routine
@@ -19,6 +19,7 @@ def call(frame: Frame, node: s.Call, function: s.Function) -> Value:
     given = (given + [Value(None, Literal(0))] * len(function.arguments))[: len(function.arguments)]
     group = _anygroup(function, [value.shape for value in given])
     for at, parameter in enumerate(function.arguments):
+        given[at] = scalars.typed(frame, given[at], parameter.type, node.span)
         if parameter.type.is_element:
             wanted = (
                 group if parameter.type.kind == "anygroup" else variables.group_of(frame, parameter.type.kind)

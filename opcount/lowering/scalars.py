@@ -13,6 +13,7 @@ from opcount.algebra.bounds import nonnegative
 from opcount.algebra.polynomial import Count, Polynomial, exact, symbols, terms_of
 from opcount.algebra.printing import text
 from opcount.csdl import syntax as s
+from opcount.csdl.types import BOOL, Type
 from opcount.diagnostics import OpcountError, Span
 from opcount.lowering import expressions
 from opcount.lowering.frame import Frame, NoClosedForm, Value, known
@@ -103,6 +104,15 @@ def rational(frame: Frame, expression: s.Expression) -> Count:
     if any(isinstance(node, s.Number) and not isinstance(node.value, int) for node in s.walk(expression)):
         raise OpcountError("a decimal cannot stand here", expression.span, "use only + - * / and ^ on it")
     return size(frame, expression, "a probability", None)
+
+
+def typed(frame: Frame, value: Value, type_: Type, span: Span) -> Value:
+    """The value as something of this type holds it: a bool is 0 or 1."""
+    if type_ != BOOL or value.shape == TRUTH:
+        return value
+    if isinstance(value.shape, Known):
+        return known(fn.truth(value.shape.value))
+    return frame.do(span, "integer", TRUTH, value.operand, detail="truth")
 
 
 def prefix(frame: Frame, sign: str, operand: Value, span: Span) -> Value:

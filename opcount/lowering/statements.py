@@ -64,7 +64,7 @@ def _return(frame: Frame, node: s.Return) -> None:
     assert function
     value = None
     if node.value:
-        value = expressions.value(frame, node.value)
+        value = scalars.typed(frame, expressions.value(frame, node.value), function.returns, node.span)
         wanted = (
             frame.routine.result if frame.lowerer.program.modern or isinstance(value.shape, Known) else None
         )

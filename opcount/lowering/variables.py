@@ -133,10 +133,11 @@ def assign(frame: Frame, target: s.Expression, value: Value, span: Span, charged
         case s.Tuple():
             _unpack(frame, target, value, span)
             return value
-    return _store_element(frame, target, value, span, charged)
+    return _store_element(frame, target, scalars.typed(frame, value, target.type, span), span, charged)
 
 
 def store(frame: Frame, variable: s.Variable, value: Value, span: Span, charged: bool = True) -> Value:
+    value = scalars.typed(frame, value, variable.type, span)
     value = _kept(frame, variable, conform(frame, value, allowed(frame, variable), variable.name, span), span)
     if is_followed(variable):
         frame.layers[-1][variable] = value.shape
