@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from opcount.backends.protocol import Interval
+from opcount.bench import Yardstick
 from opcount.execute.recorder import DirectCall
 from opcount.execute.tape import Tape
 from opcount.validation.meaning import Run
@@ -15,6 +16,8 @@ from opcount.validation.meaning import Run
 _TAPE_TIME = 60 * 10**6
 """About how long one replay should take, in the backend's unit."""
 _MOST_PASSES = 12
+_YARDSTICKS = 2
+"""On each side of a call. The benchmark takes the machine's changes of speed out of a time by them."""
 
 
 class TimedTest:
@@ -26,15 +29,22 @@ class TimedTest:
         self._passes = min(max(_TAPE_TIME // max(each_pass, 1), 1), _MOST_PASSES)
         self._labels = [str(at) for at in range(len(calls))]
         self.tape = Tape()
+        yardstick = Yardstick(self.tape)
+
+        def around() -> None:
+            for _ in range(_YARDSTICKS):
+                yardstick.lay()
+
         with self.tape.repeat(self._passes):
             stretches = [(label, call.stretch) for label, call in zip(self._labels, calls, strict=True)]
-            run.recording.trace.write_only(self.tape, stretches)
+            run.recording.trace.write_only(self.tape, stretches, around)
 
     def samples(self, intervals: Sequence[Interval]) -> list[list[float]]:
         """Each call's times, from the intervals of whole replays. A replay's first pass only warms it up."""
         times: dict[str, dict[int, float]] = {label: defaultdict(float) for label in self._labels}
+        in_a_pass = sum(label in times for label in self.tape.labels)
         for at, interval in enumerate(intervals):
-            number = at // len(self.tape.labels)
+            number = at // in_a_pass
             if self._passes == 1 or number % self._passes:
                 times[interval.label][number] += interval.time
         return [list(passes.values()) for passes in times.values()]

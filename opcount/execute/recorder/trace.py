@@ -1,7 +1,7 @@
 """A run as a list of operations, any part of which can be written to a tape."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -106,10 +106,12 @@ class Trace:
 
     def write(self, tape: Tape, timed: Sequence[tuple[str, range]]) -> int:
         """Write it all, with labels on some stretches, and give the index of the read of its comparisons."""
-        return tape.read(self._write(tape, timed, range(len(self))).slots("BOOL", self.comparisons))
+        writer = _Writer(tape, lambda: None)
+        self._write(writer, timed, range(len(self)))
+        return tape.read(writer.slots("BOOL", self.comparisons))
 
-    def write_only(self, tape: Tape, timed: Sequence[tuple[str, range]]) -> None:
-        """Write only these stretches, and the operations that make their inputs."""
+    def write_only(self, tape: Tape, timed: Sequence[tuple[str, range]], around: Callable[[], None]) -> None:
+        """Write only these stretches, each between two calls of `around`, and what makes their inputs."""
         needed = {at for _, stretch in timed for at in stretch if not self._operations[at].aside}
         pending = list(needed)
         while pending:
@@ -117,19 +119,18 @@ class Trace:
                 new = {node.origin for node in nodes} - needed
                 needed |= new
                 pending += new
-        self._write(tape, timed, needed)
+        self._write(_Writer(tape, around), timed, needed)
 
-    def _write(self, tape: Tape, timed: Sequence[tuple[str, range]], needed: Container[int]) -> "_Writer":
+    def _write(self, writer: "_Writer", timed: Sequence[tuple[str, range]], needed: Container[int]) -> None:
         def operations(stretch: range) -> list[_Operation]:
             return [self._operations[at] for at in stretch if at in needed]
 
-        writer, position = _Writer(tape), 0
+        position = 0
         for label, stretch in timed:
             writer.write(operations(range(position, stretch.start)))
             writer.write_timed(label, operations(stretch))
             position = stretch.stop
         writer.write(operations(range(position, len(self))))
-        return writer
 
     def _affine(self, nodes: Sequence[Node]) -> Sequence[Node]:
         """Lowering sees to this. Where it has not, the work is done here, and the counts then differ."""
@@ -143,8 +144,9 @@ class Trace:
 
 
 class _Writer:
-    def __init__(self, tape: Tape) -> None:
+    def __init__(self, tape: Tape, around: Callable[[], None]) -> None:
         self._tape = tape
+        self._around = around
         self._slots: dict[Node, Slots] = {}
 
     def slots(self, kind: str, nodes: Sequence[Node]) -> Slots:
@@ -165,6 +167,7 @@ class _Writer:
             else:
                 rest.append(operation)
         self._hand_over(rest)
+        self._around()
         parts = [(aside, list(part)) for aside, part in groupby(rest, lambda operation: operation.aside)]
         for aside, part in parts or [(False, [])]:
             if aside:
@@ -172,6 +175,7 @@ class _Writer:
                 continue
             with self._tape.timed(label):
                 self.write(part)
+        self._around()
 
     def _hand_over(self, operations: list[_Operation]) -> None:
         """Put the inputs side by side, as a caller's arrays are. Scattered, each would miss the cache."""
