@@ -38,8 +38,10 @@ def runs(quick, slow=()):
 QUICK = ("bls12-381", "bn254", "kss16-339", "kss18-348/portable", "bn254/32")
 LARGE = ("bls24-559", "kss32-861", "kss36-798", "bls42-687", "bls48-581")
 REST = ("bn462", "bls12-461", "kss18-348", "kss18-676", "bls24-1089", BLS12_377)
+# Other towers and coefficients than the named curves have, and fields of the fewest limbs.
+SMALL = ("bn:-2443", "bls24:-2192", "kss16:50935")
 CHECKED = ("bls12-381/portable-sanitized", "bn254/32-sanitized", "kss16-339/sanitized", "kss18-348/sanitized")
-every_run = pytest.mark.parametrize("run", runs(QUICK, LARGE + REST + CHECKED))
+every_run = pytest.mark.parametrize("run", runs(QUICK, LARGE + REST + SMALL + CHECKED))
 
 
 @cache

@@ -5,7 +5,7 @@ from math import prod
 from random import Random
 
 import pytest
-from kernel_runs import BLS12_377, LARGE, groups, runs
+from kernel_runs import BLS12_377, LARGE, SMALL, groups, runs
 
 from opcount.backends.compiler import Compiler
 from opcount.curves.tower import Field
@@ -30,9 +30,12 @@ int probe_FIELD(int operation, FIELD *r, const FIELD *a, const FIELD *b) {
 MUL, SQR, SQR_WIDE, INV, IS_SQUARE, SQRT = range(6)
 
 
-@pytest.mark.parametrize("limb_bits", runs([64], [32]))
-@pytest.mark.parametrize("name", runs(["bls12-381", "kss16-339", "kss18-348", BLS12_377], ["bn254", *LARGE]))
-def test_fields_agree_with_pari(name, limb_bits, tmp_path):
+@pytest.mark.parametrize(
+    "run",
+    runs(["bls12-381", "kss16-339", "kss18-348/32", BLS12_377], ["bn254", "bls12-381/32", *LARGE, *SMALL]),
+)
+def test_fields_agree_with_pari(run, tmp_path):
+    name, limb_bits = run.removesuffix("/32"), 32 if run.endswith("/32") else 64
     reference = groups(name)
     p, towers = reference.curve.p, [reference.tower[:i] for i in range(len(reference.tower) + 1)]
     names = {

@@ -3,14 +3,14 @@
 from random import Random
 
 import pytest
-from kernel_runs import LARGE, QUICK, REST, Session, every_run, runs
+from kernel_runs import LARGE, QUICK, REST, SMALL, Session, every_run, runs
 
 from opcount.curves.pairing import optimal_ate
 from opcount.execute.tape import Slots
 from opcount.gp.engine import pari
 
 
-@pytest.mark.parametrize("run", runs(QUICK, LARGE + REST))
+@pytest.mark.parametrize("run", runs(QUICK, LARGE + REST + SMALL))
 def test_the_pairing_is_the_stated_power_of_tates(run):
     s, gp = Session(run), pari()
     p, r, k, reference = s.curve.p, s.curve.r, s.curve.k, s.reference
