@@ -57,6 +57,7 @@ def estimate(
     function: str | Iterable[str] = (),
     set: _Settings | None = None,
     unit: str | None = None,
+    clock: str | None = None,
     swap_groups: bool = False,
     allow_unpriced: bool = False,
     strict: bool = False,
@@ -79,7 +80,7 @@ def estimate(
         programs = [program.mirrored() for program in programs]
     _require_pari()
     estimates = estimate_programs(
-        programs, find(map(os.fspath, pdbs)), _listed(function), _texts(set), unit, trust
+        programs, find(map(os.fspath, pdbs)), _listed(function), _texts(set), unit, trust, clock
     )
     if estimates.errors and not allow_unpriced:
         raise OpcountError.of(estimates.errors)

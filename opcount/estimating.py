@@ -63,6 +63,7 @@ class Pricer:
     def __init__(self, program: Program, database: Database, prices: PriceSettings) -> None:
         self.program = program
         self.database = database
+        self.given_clock = prices.clock if database.unit == "cycles" else None
         self._prices = prices
 
     def prices(self, terms: Iterable[ops.Term]) -> dict[ops.Term, Price | None]:
@@ -119,12 +120,17 @@ def estimate(
     settings: Mapping[str, str] | None = None,
     unit: str | None = None,
     trust: bool = False,
+    clock: str | None = None,
 ) -> Estimates:
-    """A row for each scheme, function and database, in that order."""
+    """A row for each scheme, function and database, in that order. A `clock` turns cycles into time."""
+    hertz = None if clock is None else units.clock_named(clock)
     given = Settings(settings or {}, programs)
     result = Estimates([], [], [], [])
     with ExitStack() as stack:
-        pricers = open_pricers(stack, programs, locations, given, trust)
+        pricers = open_pricers(stack, programs, locations, given, trust, hertz)
+        if hertz and all(pricer.database.unit != "cycles" for pricer in pricers[programs[0].source]):
+            hint = "a time that was measured on one machine does not scale to another's clock"
+            raise OpcountError("a clock is for databases in cycles, and none of these is", hint=hint)
         for program, selected in zip(programs, selection(programs, functions), strict=True):
             rows, counters = [], Counters(program, given)
             for pricer in pricers[program.source]:
@@ -160,7 +166,12 @@ def selection(programs: Sequence[Program], names: Sequence[str]) -> list[list[Fu
 
 
 def open_pricers(
-    stack: ExitStack, programs: Sequence[Program], locations: Sequence[Location], given: Settings, trust: bool
+    stack: ExitStack,
+    programs: Sequence[Program],
+    locations: Sequence[Location],
+    given: Settings,
+    trust: bool,
+    clock: Fraction | None = None,
 ) -> dict[Source, list[Pricer]]:
     """For each program's main file, a pricer for each database. The stack closes them."""
     shared: list[Database] = []
@@ -170,7 +181,7 @@ def open_pricers(
             databases = [stack.enter_context(Database(at, given.inlines(program), trust)) for at in locations]
         else:
             databases = shared = shared or [_opened(stack, at, trust) for at in locations]
-        prices = PriceSettings(given.prices, program.first, [database.unit for database in databases])
+        prices = PriceSettings(given.prices, program.first, [database.unit for database in databases], clock)
         pricers[program.source] = [Pricer(program, database, prices) for database in databases]
     if len({program.first for program in programs}) > 1 and any(
         "GROUP1" in left + right for left, right in given.prices.items()
@@ -233,7 +244,8 @@ class Counters:
 
 
 def priced_row(pricer: Pricer, counted: Counted, unit: str | None, errors: list[Diagnostic]) -> Estimate:
-    database = pricer.database
+    database, clock = pricer.database, pricer.database.clock_hz(pricer.given_clock)
+    unit = unit or ("ns" if pricer.given_clock else None)
     row = Estimate(pricer.program.name, counted.function.name, database.name, None, unit or database.unit, ())
     try:
         cost = pricer.cost(counted)
@@ -243,15 +255,11 @@ def priced_row(pricer: Pricer, counted: Counted, unit: str | None, errors: list[
     one_time, notes = pricer.one_time(counted)
 
     def converted(value: Fraction) -> Fraction:
-        return units.convert(value, database.unit, row.unit, database.metadata.clock_hz, database.name)
+        return units.convert(value, database.unit, row.unit, clock, database.name)
 
-    if (
-        units.UNITS.get(row.unit, units.Unit(row.unit, 1)).base != database.unit
-        and database.metadata.clock_hz
-    ):
-        notes.append(
-            f"converted at the clock of {database.name}, {float(database.metadata.clock_hz) / 1e6:g} MHz"
-        )
+    if clock and units.UNITS.get(row.unit, units.Unit(row.unit, 1)).base != database.unit:
+        whose = "" if pricer.given_clock else f"the clock of {database.name}, "
+        notes.append(f"converted at {whose}{float(clock) / 1e6:g} MHz")
     return row._replace(
         value=converted(cost.value), notes=(*cost.notes, *notes), one_time=one_time and converted(one_time)
     )

@@ -1,5 +1,6 @@
 """Units of cost. Each is a multiple of a base unit, and only a clock joins two bases: cycles and time."""
 
+import re
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -39,6 +40,14 @@ def readable_unit(base: str, value: Fraction) -> str:
     """The largest multiple of a base unit in which a value is at least 1."""
     fitting = [name for name, unit in UNITS.items() if unit.base == base and unit.scale <= value]
     return fitting[-1] if fitting else base
+
+
+def clock_named(text: str) -> Fraction:
+    """In hertz. A bare number is refused, since 168 is as likely to mean megahertz."""
+    found = re.fullmatch(r"([0-9]{1,12}(?:\.[0-9]{1,12})?) ?([kmg]?)hz", text.strip().lower())
+    if not found or not Fraction(found[1]):
+        raise OpcountError(f"the clock '{text}' is not a frequency, such as 168MHz or 1.2GHz")
+    return Fraction(found[1]) * {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}[found[2]]
 
 
 def convert(value: Fraction, unit: str, to: str, clock_hz: Fraction | None = None, of: str = "") -> Fraction:

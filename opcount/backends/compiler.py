@@ -17,7 +17,14 @@ from opcount.files import cache_folder
 class Compiler:
     """The one that CC names, or else the first of cc, gcc and clang."""
 
-    def __init__(self) -> None:
+    variable = "CC"
+    others = "another gcc or clang"
+
+    def __init__(self, command: list[str] | None = None) -> None:
+        self._command = command or self._usual()
+
+    @staticmethod
+    def _usual() -> list[str]:
         chosen = os.environ.get("CC", "").strip()
         try:
             commands = [shlex.split(chosen)] if chosen else [["cc"], ["gcc"], ["clang"]]
@@ -33,7 +40,7 @@ class Compiler:
                 "the kernels need a C compiler: install gcc or clang"
                 " (`apt install gcc`, or `xcode-select --install` on macOS)"
             )
-        self._command = found
+        return found
 
     @cached_property
     def version(self) -> str:
@@ -58,7 +65,8 @@ class Compiler:
             raise OpcountError(f"cannot run the C compiler {name}: {error.strerror}") from None
         if done.returncode:
             said = "\n".join(done.stderr.splitlines()[:12])
-            raise OpcountError(f"the C compiler {name} failed; CC can name another gcc or clang", hint=said)
+            message = f"the C compiler {name} failed; {self.variable} can name {self.others}"
+            raise OpcountError(message, hint=said)
         return done.stdout
 
     def program(
@@ -66,7 +74,7 @@ class Compiler:
         source: Callable[[], str],
         identity: Iterable[bytes],
         arguments: Sequence[str],
-        others: Sequence[Path],
+        others: Sequence[Path | str],
     ) -> Path:
         """The program made of `source` and other files. `identity` is all that their text depends on."""
         digest = hashlib.sha256(repr([self._command, self.version, list(arguments)]).encode())

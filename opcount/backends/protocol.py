@@ -16,6 +16,30 @@ Value = int | bool | bytes
 _VALUE, _COUNT, _INTERVAL, _FAILURE, _DONE = range(1, 6)
 
 
+class Footprint(NamedTuple):
+    """What a timed part needs beside time. Sizes are in bytes."""
+
+    instructions: int
+    stack: int
+    scratch: int
+    """Working memory that is not on the stack. Operands, results and tables are in neither."""
+    functions: frozenset[tuple[int, int]]
+    """The address and the size of each function that ran."""
+
+    @property
+    def figures(self) -> tuple[int, int, int, int]:
+        """The same, with the functions as their total size."""
+        return self.instructions, self.stack, self.scratch, sum(size for _, size in self.functions)
+
+    def then(self, other: "Footprint") -> "Footprint":
+        return Footprint(
+            self.instructions + other.instructions,
+            max(self.stack, other.stack),
+            max(self.scratch, other.scratch),
+            self.functions | other.functions,
+        )
+
+
 class Interval(NamedTuple):
     """One run of a timed part."""
 
@@ -23,6 +47,8 @@ class Interval(NamedTuple):
     time: int
     """In the backend's unit."""
     counts: Counter[Term]
+    footprint: Footprint | None = None
+    """Only an emulator knows it."""
 
 
 class Replay(NamedTuple):
@@ -44,6 +70,11 @@ class Backend(Protocol):
         """What a database must say about where its prices came from."""
 
     def replay(self, tape: Tape) -> Replay: ...
+
+
+def left_out(backend: Backend) -> str | None:
+    """What its model of time leaves out; None if it reads a real clock."""
+    return str(backend.describe().get("left_out", "")) or None
 
 
 def require_operations(backend: Backend, name: str, tape: Tape) -> None:

@@ -9,13 +9,18 @@ if TYPE_CHECKING:
     from opcount.curves import Curve
 
 NATIVE = "native"
-TARGETS = (NATIVE,)
+ARM_CORES = ("arm9", "xscale", "cortex-m4", "cortex-a53")
+TARGETS = (NATIVE, *ARM_CORES)
 
 
 def select_backend(curve: "Curve", target: str | None = None) -> "Backend":
     """The backend for a curve on a target, which by default is this machine."""
     if target not in (None, *TARGETS):
         raise unknown_name("target", str(target), TARGETS)
+    if target in ARM_CORES:
+        from opcount.backends.arm import arm_backend
+
+        return arm_backend(curve, str(target))
     from opcount.backends.native import NativeBackend
 
     return NativeBackend(curve)

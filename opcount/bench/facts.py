@@ -5,15 +5,17 @@ import platform
 import re
 import statistics
 import subprocess
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
 from opcount import __version__
-from opcount.backends.protocol import Backend
+from opcount.backends.protocol import Backend, Footprint, left_out
 from opcount.bench.prices import Figures, by_name, measured_ranges
 from opcount.bench.probes import STRING_BYTES
 from opcount.curves import Curve
 from opcount.database import Metadata
+from opcount.database.survey import typical
 from opcount.ops import Term
 
 
@@ -40,6 +42,21 @@ def metadata(backend: Backend, curve: Curve, figures: Figures) -> Metadata:
         measured=measured_ranges(figures, curve.r.bit_length()),
         fixed_base_bytes=table_elements * sizes["GROUP1"][1],
         caveats=_caveats(backend.unit, curve, figures, table_elements),
+    )
+
+
+def modelled(measured: Metadata, backend: Backend, footprints: Mapping[Term, Footprint]) -> Metadata:
+    """The same for a backend whose cycles come from a model, and so have no spread."""
+    return measured._replace(
+        kind="modelled",
+        left_out=left_out(backend),
+        spread={},
+        code_bytes=int(backend.describe()["code_bytes"]),
+        stack_bytes=max((used.stack for used in footprints.values()), default=None),
+        footprints={
+            str(term): used.figures for term, used in footprints.items() if term == typical(term.name)
+        },
+        caveats=(*measured.caveats, "Where the time depends on the inputs, a price is a mean over a few."),
     )
 
 

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from opcount.backends.protocol import Backend, Interval
+from opcount.backends.protocol import Backend, Interval, left_out
 from opcount.bench import facts, grid
+from opcount.bench.exact import ExactTimer
 from opcount.bench.prices import Figures, prices_text
 from opcount.bench.rounds import Progress, Timings, time_series
 from opcount.curves import Curve
@@ -59,10 +60,17 @@ def measure(
     has a `Yardstick` between its timed parts, its times are steadied as theirs are.
     """
     series = grid.series(curve, backend.operations, terms)
-    timings = time_series(backend, series, seconds, terms is None, beside, progress or (lambda *_: None))
+    progress = progress or (lambda *_: None)
+    exact = ExactTimer(backend, seconds) if left_out(backend) else None
+    if exact:
+        timings = exact.time_series(series, terms is None, beside, progress)
+    else:
+        timings = time_series(backend, series, seconds, terms is None, beside, progress)
     metadata, prices = facts.metadata(backend, curve, timings.fitted), prices_text(timings.fitted)
     warnings = list(_noise(timings))
     remarks = [f"Times are scaled to the machine's best speed; it was usually {timings.slowdown:.0%} slower."]
+    if exact:
+        metadata, remarks = facts.modelled(metadata, backend, exact.footprints), []
     remarks += ["Only the terms and sizes of particular schemes were measured."] * (terms is not None)
     if timings.trials:
         errors = _errors(Measurement(_text(metadata, prices), [], []), timings.trials)
@@ -71,7 +79,7 @@ def measure(
             f"On {len(errors)} other sizes and mixes the error was {statistics.median(errors.values()):.1%} "
             f"in the median and {errors[worst]:.1%} at worst, for {worst}."
         )
-        if errors[worst] > _LARGE_ERROR:
+        if errors[worst] > _LARGE_ERROR and not exact:
             warnings.append(f"the price of {worst} is {errors[worst]:.0%} away from its measured time")
     metadata = metadata._replace(caveats=(*metadata.caveats, *remarks))
     warnings = [f"warning: {'; '.join(warnings)}; {_ADVICE}"] if warnings else []

@@ -57,16 +57,21 @@ class _Need(NamedTuple):
     width: int
 
 
-def round_tape(probes: Sequence[Probe], seed: int) -> Tape:
-    """Each probe's intervals have its term as their label. Probes with equally many passes take turns."""
+def round_tape(probes: Sequence[Probe], seed: int, exact: bool = False) -> Tape:
+    """Each probe's intervals have its term as their label. Probes with equally many passes take turns.
+
+    An `exact` tape is for modelled cycles. It has no yardstick, no loop in a timed part, and no spare inputs.
+    """
     tape = Tape(seed)
     needs = {probe.term: list(_needs(probe.term)) for probe in probes}
+    for term, times, _ in probes if exact else ():
+        needs[term] = [need._replace(stretch=min(need.stretch, need.width * times)) for need in needs[term]]
     with tape.timed(INPUTS):
-        yardstick = Yardstick(tape)
+        lay = (lambda: None) if exact else Yardstick(tape).lay
         pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
     with tape.repeat(9), tape.timed(CLOCK):
         pass
-    yardstick.lay()
+    lay()
     for passes, alike in groupby(sorted(probes, key=lambda p: -p.passes), key=lambda p: p.passes):
         with tape.repeat(passes):
             for term, times, _ in alike:
@@ -78,15 +83,15 @@ def round_tape(probes: Sequence[Probe], seed: int) -> Tape:
                     if slots.kind not in _TURNS and 0 < width <= _CACHED_TABLES:
                         tape.copy(slots)  # Other probes have pushed it out of the cache.
                 with tape.timed(str(term)):
-                    _run(tape, term, times, stretches)
-                yardstick.lay()
+                    _run(tape, term, times, stretches, exact)
+                lay()
     return tape
 
 
-def _run(tape: Tape, term: Term, times: int, stretches: list[tuple[Slots, int]]) -> None:
+def _run(tape: Tape, term: Term, times: int, stretches: list[tuple[Slots, int]], exact: bool) -> None:
     lengths, name = _lengths(term), OPCODES[term.name].parameter
     parameter = {name: lengths[name]} if name in lengths else {}
-    copies = _UNROLLED if times >= _UNROLL_FROM else 1
+    copies = times if exact else _UNROLLED if times >= _UNROLL_FROM else 1
     with tape.repeat(times // copies):
         for copy in range(copies):
             if copies > 1:

@@ -61,6 +61,8 @@ opcount_stated(name, sizes, size_names) = {
     value = opcount_settle(if(type(value) == "t_CLOSURE", call(value, sizes), value));
     if(!opcount_is_number(value) || value < 0, error("the price of ", term, " cannot be ", value));
     mapput(opcount_known, term, value));
+  if(PDB_kind === "modelled", opcount_note(Str("modelled, not measured",
+    if(type(PDB_left_out) == "t_STR", Str("; the model leaves out ", PDB_left_out), ""))));
   if(type(PDB_measured) == "t_VEC", foreach(PDB_measured, row, for(i = 1, #sizes,
     if(row[1] == name && row[2] == size_names[i] && sizes[i] && (sizes[i] < row[3] || sizes[i] > row[4]),
       opcount_note(Str(name, " is extrapolated: it was measured for ", row[2],

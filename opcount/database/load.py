@@ -69,6 +69,10 @@ class Database:
         """Whether it is for a symmetric or pairing-free group, which `group` then means."""
         return bool(self.defined(name for name in _costly_terms() if name.startswith("GROUP_")))
 
+    def clock_hz(self, given: Fraction | None) -> Fraction | None:
+        """A user's clock holds for prices in cycles. Prices in time have their own machine's, or none."""
+        return given if given and self.unit == "cycles" else self.metadata.clock_hz
+
     def prices(
         self, terms: Iterable[Term], first: int = 1, settings: PriceSettings | None = None
     ) -> dict[Term, Price | None]:

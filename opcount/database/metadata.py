@@ -14,6 +14,7 @@ from opcount.units import UNITS
 
 FORMAT = 1
 KINDS = ("measured", "modelled", "theoretical")
+FOOTPRINT = ("instructions", "stack_bytes", "scratch_bytes", "code_bytes")
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
@@ -45,9 +46,20 @@ class Metadata(NamedTuple):
     measured: Mapping[tuple[str, str], tuple[int, int]] = _NOTHING
     """For a term's name and the name of one of its sizes: the least and the most that were measured."""
     fixed_base_bytes: int | None = None
+    left_out: str | None = None
+    """What the model of a modelled database leaves out."""
+    code_bytes: int | None = None
+    stack_bytes: int | None = None
+    footprints: Mapping[str, tuple[int, int, int, int]] = _NOTHING
+    """For a term with its sizes, as the file spells it: the figures that FOOTPRINT names."""
     notes: tuple[tuple[str, str], ...] = ()
     """A term's name, and what every row that uses its price must say: that it is composed, for instance."""
     caveats: tuple[str, ...] = ()
+
+    @property
+    def model_notes(self) -> tuple[str, ...]:
+        """What every figure from it must say."""
+        return (model_note(self.left_out),) if self.kind == "modelled" else ()
 
     def as_gp(self) -> str:
         """The assignments that state this metadata, for a file in the numbering 1 and 2."""
@@ -61,12 +73,19 @@ class Metadata(NamedTuple):
                 name: {"compressed": short, "uncompressed": full} for name, (short, full) in sizes
             },
             "spread": dict(self.spread),
+            "footprints": {
+                term: dict(zip(FOOTPRINT, figures, strict=True)) for term, figures in self.footprints.items()
+            },
             "notes": [{"term": term, "note": note} for term, note in self.notes],
             "measured": [
                 {"term": term, "size": size, "least": least, "most": most}
                 for (term, size), (least, most) in self.measured.items()
             ],
         }
+
+
+def model_note(left_out: str | None) -> str:
+    return "modelled, not measured" + (f"; the model leaves out {left_out}" if left_out else "")
 
 
 VARIABLES = {field: f"PDB_{field}" for field in Metadata._fields} | {
@@ -173,7 +192,15 @@ def _one_of(choices: Iterable[str]) -> tuple[Callable[[Value], str], str]:
 _READERS: dict[str, tuple[Callable[[Value], Any], str]] = {
     **dict.fromkeys(("security", "order_bits", "clock_hz"), (_number, "a number that is not negative")),
     **dict.fromkeys(
-        ("format", "field_bits", "embedding_degree", "threads", "fixed_base_bytes"),
+        (
+            "format",
+            "field_bits",
+            "embedding_degree",
+            "threads",
+            "fixed_base_bytes",
+            "code_bytes",
+            "stack_bytes",
+        ),
         (_whole, "a whole number"),
     ),
     "kind": _one_of(KINDS),
@@ -193,6 +220,10 @@ _READERS: dict[str, tuple[Callable[[Value], Any], str]] = {
     "notes": (
         lambda value: tuple((term, note) for term, note in _rows(value, _text, _text)),
         'a vector of rows such as ["GROUP1_div", "GROUP1_div is composed of a product and an inverse"]',
+    ),
+    "footprints": (
+        lambda value: {term: tuple(rest) for term, *rest in _rows(value, _text, *[_whole] * len(FOOTPRINT))},
+        'a vector of rows such as ["GROUP1_mul", 4000, 500, 0, 3000]',
     ),
     "caveats": (lambda value: tuple(map(_text, _vector(value))), "a vector of strings"),
 }

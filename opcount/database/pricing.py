@@ -79,7 +79,7 @@ class _Resolver:
             raise _NotAskedYet(term)
         if stated := self.stated[term]:
             notes = (note for name, note in self._database.metadata.notes if name == term.name)
-            return stated.noted(*self._extrapolations(term), *notes)
+            return stated.noted(*self._database.metadata.model_notes, *self._extrapolations(term), *notes)
         if term.name.startswith("GROUP_") and not self._has_plain_group:
             digit = "2" if term.name == "GROUP_prepare" else "1"
             price = self.price(Term(f"GROUP{digit}{term.name[5:]}", term.sizes), may_be_free, within)

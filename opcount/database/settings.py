@@ -82,7 +82,14 @@ class PriceSettings:
 
     NOTE = "priced by --set"
 
-    def __init__(self, settings: Mapping[str, str], first: int = 1, units: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        settings: Mapping[str, str],
+        first: int = 1,
+        units: Sequence[str] = (),
+        clock: Fraction | None = None,
+    ) -> None:
+        self.clock = clock
         self._first = first
         self._bare_numbers = _share_one(units)
         self._settings: dict[str, list[_Setting]] = {}
@@ -118,7 +125,7 @@ class PriceSettings:
         def unit(name: str) -> Fraction:
             try:
                 return units.convert(
-                    Fraction(1), name, database.unit, database.metadata.clock_hz, database.name
+                    Fraction(1), name, database.unit, database.clock_hz(self.clock), database.name
                 )
             except OpcountError as error:
                 hint = "give the price in the database's unit, or in terms, such as 2*pairing_batch(1)"

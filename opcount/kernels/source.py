@@ -15,7 +15,7 @@ from opcount.curves.catalog import Curve
 from opcount.curves.families import FAMILIES
 from opcount.execute import tape
 from opcount.execute.opcodes import CONTROL, KINDS, OPCODES
-from opcount.kernels import x86
+from opcount.kernels import arm, x86
 from opcount.kernels.header import Macros, braces, curve_macros, field_limbs
 
 FOLDER = Path(__file__).parent
@@ -30,6 +30,8 @@ class Variant(NamedTuple):
     limb_bits: int = 64
     x86: bool = False
     """Whether the fields use generated mulx and adx code, which has 64-bit limbs."""
+    arm: str = ""
+    """`arm` or `thumb`, for generated code in that instruction set, which has 32-bit limbs."""
 
 
 def translation_unit(curve: Curve, variant: Variant) -> str:
@@ -78,6 +80,9 @@ def _fields(curve: Curve, variant: Variant) -> Iterator[str]:
             signed_wide = bool(curve_macros(curve, 64)[f"{field.upper()}_SIGNED_WIDE"])
             yield '#line 1 "x86.py"\n'
             yield x86.primitives(field, modulus, field_limbs(curve, 64)[field], signed_wide)
+        elif variant.arm:
+            portable, limbs = _instance("prime/montgomery.c", field=field), field_limbs(curve, 32)[field]
+            yield arm.primitives(portable, field, modulus, limbs, thumb=variant.arm == "thumb")
         else:
             yield _instance("prime/montgomery.c", field=field)
         yield _instance("prime/field.c", "prime/inverse.c", "prime/power.c", field=field)

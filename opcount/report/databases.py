@@ -7,6 +7,7 @@ from opcount import ops
 from opcount.database import Database, Metadata
 from opcount.database.survey import priced_names, typical
 from opcount.diagnostics import listing
+from opcount.report.footprints import FOOTPRINT_COLUMNS, FOOTPRINT_NOTE, footprint_cells
 from opcount.report.model import Number, Report, Row, Table
 
 _OPTIONAL_VERBS = ("hash", "encode", "decode")
@@ -29,13 +30,17 @@ def database_report(database: Database) -> Report:
         Row([term, Number(value, database.unit)], [n for name, n in remarks if name == term.split("(")[0]])
         for term, value in prices.items()
     ]
+    columns = ["Term", "Price"]
+    if used := metadata.footprints:
+        rows = [Row([*row.cells, *footprint_cells(used.get(str(row.cells[0])))], row.notes) for row in rows]
+        columns, notes = [*columns, *FOOTPRINT_COLUMNS], [*notes, FOOTPRINT_NOTE]
     return Report(
         {"name": database.name, "metadata": metadata.as_json(), "prices": prices},
         [
             Table(
                 database.name, ["Field", "Value"], [Row(row) for row in _facts(metadata)], metadata.caveats
             ),
-            Table("Prices", ["Term", "Price"], rows, notes),
+            Table("Prices", columns, rows, [*metadata.model_notes, *notes]),
         ],
     )
 

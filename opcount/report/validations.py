@@ -1,5 +1,6 @@
 """The report of `opcount validate`."""
 
+from opcount.report.footprints import FOOTPRINT_COLUMNS, FOOTPRINT_NOTE, footprint_cells
 from opcount.report.model import Cell, Number, Report, Row, Table
 from opcount.validation import Comparison, Validation
 
@@ -12,9 +13,14 @@ def validation_report(validation: Validation) -> Report:
         databases = list(dict.fromkeys(row.pdb for row in rows))
         several = len(databases) > 1
         columns = ["scheme", "function", *["database"] * several, "counts", "estimated", "measured", "error"]
+        columns[-2] = "emulated" if rows[0].footprint else "measured"
         title = rows[0].curve if several else f"{rows[0].curve}, prices: {databases[0]}"
         lines = [Row(_cells(row, several), row.notes) for row in rows]
         tables.append(Table(title, columns, lines, validation.notes))
+    if needs := {(row.scheme, row.function): row.footprint.figures for row in rows if row.footprint}:
+        lines = [Row([*names, *footprint_cells(figures)]) for names, figures in needs.items()]
+        columns = ["scheme", "function", *FOOTPRINT_COLUMNS]
+        tables.append(Table("What each call needs", columns, lines, [FOOTPRINT_NOTE]))
     return Report({"tests": tests, "rows": [row.as_json() for row in rows]}, tables)
 
 

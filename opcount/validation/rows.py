@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from opcount import bench, counting, ops
-from opcount.backends.protocol import Backend
+from opcount.backends.protocol import Backend, Footprint, left_out
 from opcount.csdl.program import Program
 from opcount.csdl.syntax import Function
 from opcount.curves import Curve
 from opcount.database import Database, Location
+from opcount.database.metadata import FOOTPRINT, model_note
 from opcount.diagnostics import Diagnostic, OpcountError, listing
 from opcount.estimating import Pricer, open_pricers, priced_row, selection
 from opcount.execute.model import obstacles
@@ -45,6 +46,7 @@ class Comparison(NamedTuple):
     counts_match: bool
     """Over all of the function's direct calls."""
     notes: tuple[str, ...]
+    footprint: Footprint | None = None
 
     @property
     def error(self) -> float | None:
@@ -52,7 +54,9 @@ class Comparison(NamedTuple):
         return None if self.estimated is None or not self.measured else self.estimated / self.measured - 1
 
     def as_json(self) -> dict[str, Any]:
-        return self._asdict() | {"error": self.error, "notes": list(self.notes)}
+        fields = self._asdict() | {"error": self.error, "notes": list(self.notes)}
+        used = fields.pop("footprint")
+        return fields | (dict(zip(FOOTPRINT, used.figures, strict=True)) if used else {})
 
 
 class Validation(NamedTuple):
@@ -155,9 +159,11 @@ class _Validator:
         )
         self.result.warnings.extend(measurement.warnings)
         times = {
-            each.counted.function: samples
+            each.counted.function: (samples, used)
             for (test, wanted), intervals in zip(timed, measurement.beside, strict=True)
-            for each, samples in zip(wanted, test.samples(intervals), strict=True)
+            for each, samples, used in zip(
+                wanted, test.samples(intervals), test.footprints(intervals), strict=True
+            )
         }
         with ExitStack() as stack:
             if not pricers:
@@ -166,7 +172,7 @@ class _Validator:
                 pricers = open_pricers(stack, [program], [location], self._given, trust)[program.source]
             for function in filter(calls.__contains__, selected):
                 for pricer in pricers:
-                    self._compare(pricer, calls[function], times[function], counter, checked)
+                    self._compare(pricer, calls[function], *times[function], counter, checked)
 
     def _left_out(self, program: Program, functions: list[Function], named: bool) -> None:
         if functions:
@@ -181,11 +187,13 @@ class _Validator:
         pricer: Pricer,
         call: CountedCall,
         times: list[float],
+        footprint: Footprint | None,
         counter: counting.Counter,
         checked: Checked,
     ) -> None:
         counted = call.counted._replace(formula=call.formula, one_time=Formula({}), notes=[])
         estimate = priced_row(pricer, counted, self._backend.unit, self.result.errors)
+        modelled = [model_note(left_out(self._backend))] if footprint else []
         row = Comparison(
             estimate.scheme,
             estimate.function,
@@ -196,12 +204,13 @@ class _Validator:
             estimate.unit,
             bench.spread(times),
             counted.function not in checked.miscounted,
-            (*_departures(call, counter), *estimate.notes),
+            tuple(dict.fromkeys((*modelled, *_departures(call, counter), *estimate.notes))),
+            footprint,
         )
         self.result.rows.append(row)
         if row.error and abs(row.error) > _LARGE_ERROR and max(row.measured, row.estimated or 0) > _BRIEF:
             message = f"the estimate for {row.function}() of {row.scheme} is {row.error:+.0%} from its time"
-            hint = "close other programs and run again"
+            hint = "" if footprint else "close other programs and run again"
             if row.pdb != _MEASURED_NOW:
                 hint = f"{row.pdb} may describe another machine or library"
             self.result.warnings.append(Diagnostic(message, hint=hint, severity="warning"))

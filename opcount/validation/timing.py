@@ -6,8 +6,9 @@ anew from fresh randomness, since one input that is repeated trains the branch p
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 
-from opcount.backends.protocol import Interval
+from opcount.backends.protocol import Footprint, Interval
 from opcount.bench import Yardstick
 from opcount.execute.recorder import DirectCall
 from opcount.execute.tape import Tape
@@ -48,3 +49,13 @@ class TimedTest:
             if self._passes == 1 or number % self._passes:
                 times[interval.label][number] += interval.time
         return [list(passes.values()) for passes in times.values()]
+
+    def footprints(self, intervals: Sequence[Interval]) -> list[Footprint | None]:
+        """Each call's mean instructions, and the most memory and code that it took, if the backend knows."""
+        passes = len(intervals) // sum(label in self._labels for label in self.tape.labels)
+        found: list[Footprint | None] = []
+        for label in self._labels:
+            parts = [each.footprint for each in intervals if each.label == label and each.footprint]
+            total = reduce(Footprint.then, parts) if parts else None
+            found.append(total and total._replace(instructions=round(total.instructions / passes)))
+        return found

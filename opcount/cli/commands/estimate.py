@@ -18,6 +18,7 @@ from opcount.report import show
 @options.function_option
 @options.set_option
 @options.unit_option
+@click.option("--clock", metavar="FREQUENCY", help="Turn cycles into time at this clock, such as 168MHz.")
 @options.swap_option
 @options.strict_option
 @options.trust_option
@@ -30,6 +31,7 @@ def command(
     functions: tuple[str, ...],
     settings: dict[str, str],
     unit: str | None,
+    clock: str | None,
     swap_groups: bool,
     strict: bool,
     trust: bool,
@@ -46,7 +48,7 @@ def command(
     from opcount.report.formulas import left_out_notes
 
     programs = options.load_schemes(schemes, strict, swap_groups)
-    estimates = estimate(programs, find(pdbs), functions, settings, unit, trust)
+    estimates = estimate(programs, find(pdbs), functions, settings, unit, trust, clock)
     options.warn(estimates.warnings)
     if output_format in ("json", "csv"):
         options.warn(f"note: {note}" for note in left_out_notes(estimates.left_out))

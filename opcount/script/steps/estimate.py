@@ -4,13 +4,19 @@ from opcount.estimating import estimate
 from opcount.report.estimates import estimate_report
 from opcount.script.step import Result, Step
 
-OPTIONS = ("scheme", "pdb", "function", "set", "unit", "swap-groups", "strict")
+OPTIONS = ("scheme", "pdb", "function", "set", "unit", "clock", "swap-groups", "strict")
 
 
 def run(step: Step) -> Result:
     unit = step.text("unit")
     estimates = estimate(
-        step.programs(), step.locations(), step.texts("function"), step.settings(), unit, step.trust
+        step.programs(),
+        step.locations(),
+        step.texts("function"),
+        step.settings(),
+        unit,
+        step.trust,
+        step.text("clock"),
     )
     return Result(
         estimate_report(estimates, keep_unit=unit is not None), estimates.warnings, estimates.errors

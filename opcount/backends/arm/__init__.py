@@ -1,0 +1,21 @@
+"""Replay tapes on an emulated ARM core, whose cycles come from a model (docs/arm.md).
+
+`toolchain` compiles the player and `machine` runs it. `meter` counts its blocks, which `instructions` decodes
+and `pipeline` times by the figures in cores/.
+"""
+
+from importlib.util import find_spec
+
+from opcount.backends.protocol import Backend
+from opcount.curves import Curve
+from opcount.diagnostics import OpcountError
+
+MISSING_EXTRA = "emulating an ARM core needs the arm extra: pip install 'opcount[arm]'"
+
+
+def arm_backend(curve: Curve, core: str) -> Backend:
+    if not all(map(find_spec, ("unicorn", "capstone", "elftools"))):
+        raise OpcountError(MISSING_EXTRA)
+    from opcount.backends.arm.backend import ArmBackend
+
+    return ArmBackend(curve, core)
