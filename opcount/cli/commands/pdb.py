@@ -1,18 +1,20 @@
-"""`opcount pdb`: list, show and check performance databases."""
+"""`opcount pdb`: list, show, check and import performance databases."""
 
+import os
 from fractions import Fraction
 
 import click
 
 from opcount.cli import completion
-from opcount.cli.options import examples, format_option, trust_option
-from opcount.diagnostics import OpcountError, printable
+from opcount.cli.options import examples, format_option, trust_option, warn
+from opcount.diagnostics import OpcountError, Source, printable
+from opcount.files import writable, write_atomically
 from opcount.report import Report, Row, Table, show
 
 
 @click.group("pdb", epilog=examples("opcount pdb list", "opcount pdb show kiyo17/bls24"))
 def command() -> None:
-    """List, show and check performance databases."""
+    """List, show, check and import performance databases."""
 
 
 @command.command("list", epilog=examples("opcount pdb list --format json"))
@@ -96,3 +98,51 @@ def check_(pdbs: tuple[str, ...], output_format: str, strict: bool, trust: bool)
         )
         show(Report({"passed": passed, "rows": records}, [table]), output_format)
     click.get_current_context().exit(0 if passed else 1)
+
+
+@command.command(
+    "import",
+    epilog=examples(
+        "opcount pdb import bn254-gnark_crypto-aws_m5.2xlarge.json -o gnark.pdb",
+        "opcount pdb import target/criterion --map map.yaml -o mine.pdb",
+    ),
+)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option("-o", "--output", required=True, metavar="OUT", help="The database to write.")
+@click.option(
+    "--map",
+    "map_file",
+    metavar="MAP",
+    type=click.Path(readable=False),
+    help="A YAML file that says which benchmark is which operation. zkalc's files need none.",
+)
+@format_option()
+def import_(files: tuple[str, ...], output: str, map_file: str | None, output_format: str) -> None:
+    """Make a database from other tools' benchmarks.
+
+    FILE is a data file of zkalc, the output or the folder of Criterion, the output of `go test -bench`, or
+    the JSON of Google Benchmark. OUT is replaced only if all goes well. A map has lines such as these:
+
+    \b
+      curve: bls12-381
+      benchmarks:
+        GROUP1_mul: G1 add
+        GROUP1_batch(1, 0): G1 mul
+        GROUP1_batch(n, 0): msm/G1/{n}
+    """
+    from opcount.database import Database, Location
+    from opcount.database.load import read_statements
+    from opcount.importing import import_benchmarks
+    from opcount.report.imports import import_report
+
+    path = writable(output)
+    for name in filter(None, (*files, map_file)):
+        if os.path.exists(name) and os.path.exists(output) and path.samefile(name):
+            raise OpcountError(f"cannot write {output}: it is one of the inputs", hint="name a new file")
+    imported = import_benchmarks(files, map_file)
+    statements = read_statements([Source(output, imported.text)])
+    with Database(Location(output, (path,)), statements=statements) as database:
+        report = import_report(database, imported.used, imported.unused)
+    write_atomically(path, imported.text)
+    show(report, output_format)
+    warn([*(f"warning: {warning}" for warning in imported.warnings), f"wrote {output}"])
