@@ -10,6 +10,7 @@ from kernel_runs import BLS12_377, LARGE, SMALL, groups, runs
 from opcount.backends.compiler import Compiler
 from opcount.curves.tower import Field
 from opcount.kernels import source
+from opcount.kernels.header import field_limbs
 
 PROBE = """
 int probe_FIELD(int operation, FIELD *r, const FIELD *a, const FIELD *b) {
@@ -47,7 +48,7 @@ def test_fields_agree_with_pari(run, tmp_path):
     (tmp_path / "unit.c").write_text(unit)
     Compiler().run(*source.FLAGS, "-O1", "-shared", "-fPIC", tmp_path / "unit.c", "-o", tmp_path / "unit.so")
     library = ctypes.CDLL(str(tmp_path / "unit.so"))
-    size = -(-(p.bit_length() + 2) // limb_bits) * limb_bits // 8
+    size = field_limbs(reference.curve, limb_bits)["fp"] * limb_bits // 8
     for tower in towers:
         check_field(library, Field(p, tower), size, roots=len(tower) <= len(reference.tower) - 2)
 
