@@ -78,7 +78,8 @@ class Counter:
         while True:
             try:
                 lowerer = self._lowerer(symbolic, unrolls)
-                counted = self.count_routine(lowerer.entry(function))
+                with limits.algebra_budget(lowerer.algebra):
+                    counted = self.count_routine(lowerer.entry(function))
                 break
             except NoClosedForm as need:
                 names, span = {symbol.name for symbol in need.needed if symbol.is_parameter}, need.span
@@ -197,11 +198,9 @@ class Fold:
             for step in reversed(steps):
                 match step:
                     case st.Do():
-                        for name, sizes, times in step.charges:
-                            tally.add_term(
-                                name, sizes, times, Site(step.span, step.span) if self._by_site else None
-                            )
-                            self.origins[name] = step.span
+                        site = Site(step.span, step.span) if self._by_site else None
+                        for charge in step.charges:
+                            self.origins[tally.add_term(*charge, site)] = step.span
                     case st.Call():
                         span = step.span
                         tally.add(self._call(step))

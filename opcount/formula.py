@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from opcount import limits, ops
@@ -145,8 +145,8 @@ class Tally:
         for item, count in formula.counts.items() if times != 0 else ():
             self.add_item(item, count * times)
 
-    def add_term(self, name: str, sizes: tuple[Count, ...], count: Count, site: Site | None = None) -> None:
-        """Add a term in its simplest form: an empty batch, say, is only its plain products."""
+    def add_term(self, name: str, sizes: tuple[Count, ...], count: Count, site: Site | None = None) -> str:
+        """Add a term in its simplest form, and give that name: an empty batch is only its plain products."""
         if sizes:
             owner, verb = name.split("_", 1)
             if verb == "fixed" and sizes[0] == 0:
@@ -159,6 +159,7 @@ class Tally:
                 verb, sizes, count = "mul", (), count * fn.maximum(0, sizes[-1] - 1)
             name = f"{owner}_{verb}"
         self.add_item(Term(name, sizes, site), count)
+        return name
 
     def formula(self) -> Formula:
         return Formula({item: exact(count) for item, count in self._counts.items() if count != 0})
@@ -189,21 +190,22 @@ def summed(each: Formula, over: Range) -> Formula:
         else:
             tally.add_item(item, total(count, over))
     if varying and over.start != over.stop:
-        for part in _summed_varying(Formula(varying), over):
-            tally.add(part)
+        _add_varying(tally, Formula(varying), over)
     return tally.formula()
 
 
-def _summed_varying(each: Formula, over: Range) -> Iterable[Formula]:
+def _add_varying(tally: Tally, each: Formula, over: Range) -> None:
     # Splitting a range that is not known would only trade one series for several.
     pieces = over.split(list(each.values())) if over.is_known else None
     if pieces is not None:
-        return (summed(each.at(simplify), piece) for piece, simplify in pieces)
-    if over.is_known and each.symbols == {over.counter}:
-        return (each.at(value) for value in over.each())
-    counter = bound(over.counter.name)
-    series = Series(counter, over.start, over.stop, each.at(Substitution({over.counter: counter.value})))
-    return [Formula({series: 1})]
+        for piece, simplify in pieces:
+            tally.add(summed(each.at(simplify), piece))
+    elif over.is_known and each.symbols == {over.counter}:
+        over.each(lambda value: tally.add(each.at(value)))
+    else:
+        counter = bound(over.counter.name)
+        renamed = each.at(Substitution({over.counter: counter.value}))
+        tally.add_item(Series(counter, over.start, over.stop, renamed), 1)
 
 
 def _formulas(item: Item) -> tuple[Formula, ...]:

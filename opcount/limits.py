@@ -21,6 +21,8 @@ MONOMIALS = 2000
 """Monomials of one symbolic count."""
 EXTRA_STEPS = 10**5
 """Steps of unrolling and specialising, beyond those that the length of the scheme accounts for."""
+EXTRA_ALGEBRA = 2 * 10**5
+"""Monomials made on the way to closed forms, likewise."""
 
 _PYTHON_FRAMES = 9000
 
@@ -45,17 +47,33 @@ class Intricate(LimitError):
 class Budget:
     """Work that may still be done."""
 
-    def __init__(self, amount: int, complaint: str) -> None:
+    def __init__(self, amount: int, complaint: str, error: type[LimitError] = LimitError) -> None:
+        self._error = error
         self.left = amount
         self._complaint = complaint
 
     def spend(self, amount: int) -> None:
         self.left -= amount
         if self.left < 0:
-            raise LimitError(self._complaint)
+            raise self._error(self._complaint)
 
 
 _summing: ContextVar[Budget | None] = ContextVar("summing", default=None)
+_algebra: ContextVar[Budget | None] = ContextVar("algebra", default=None)
+
+
+@contextmanager
+def algebra_budget(budget: Budget | None) -> Iterator[None]:
+    token = _algebra.set(budget)
+    try:
+        yield
+    finally:
+        _algebra.reset(token)
+
+
+def spend_on_algebra(monomials: int) -> None:
+    if budget := _algebra.get():
+        budget.spend(monomials)
 
 
 @contextmanager
@@ -64,7 +82,8 @@ def summing_budget() -> Iterator[Budget]:
     budget = _summing.get() or Budget(SUM_TERMS, f"a sum with no closed form has over {SUM_TERMS:,} terms")
     token = _summing.set(budget)
     try:
-        yield budget
+        with algebra_budget(None):
+            yield budget
     finally:
         _summing.reset(token)
 

@@ -89,6 +89,12 @@ def test_an_unpriced_term_is_an_error_that_leaves_the_other_rows(opcount_on):
     assert "--set 'GROUP1_hash=" in result.err and "x86/" in result.err
 
 
+def test_an_unpriced_pairing_has_its_line(opcount_on, tmp_path):
+    (tmp_path / "old.pdb").write_text(ZERO_ONE)
+    err = opcount_on(MODERN + "f() { s = e(a, p); }", "estimate", "--pdb", "old.pdb").err
+    assert "s.csdl:2:11: error: old.pdb has no price for pairing_batch(1)" in err
+
+
 def test_much_scalar_arithmetic_is_noted(row):
     assert row("Repeat(1000, x * y);")["notes"] == []
     assert "about 1,001 products" in row("Repeat(1001, x * y);")["notes"][0]

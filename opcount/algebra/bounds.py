@@ -10,7 +10,6 @@ from functools import lru_cache
 from math import comb
 
 from opcount.algebra.polynomial import Atom, Count, Polynomial, Symbol, coefficients, top_atoms
-from opcount.limits import LimitError
 
 _MOST_ATTEMPTS = 200
 _MOST_ATOMS = 16
@@ -22,10 +21,7 @@ def nonnegative(value: Count) -> bool:
 
 @lru_cache(maxsize=4096)
 def _proved(value: Polynomial) -> bool:
-    try:
-        return _Prover().nonnegative(value)
-    except LimitError:
-        return False
+    return _Prover().nonnegative(value)
 
 
 class _Prover:

@@ -237,7 +237,8 @@ def _always_divides(divisor: int, value: Count) -> bool:
         return False
     for residues in product(range(divisor), repeat=len(atoms)):
         at = dict(zip(atoms, residues, strict=True))
-        if sum(c * prod(at[x] ** k for x, k in monomial) for monomial, c in terms_of(value).items()) % divisor:
+        terms = (c * prod(at[x] ** k for x, k in monomial) for monomial, c in terms_of(value).items())
+        if sum(terms) % divisor:
             return False
     return True
 

@@ -138,6 +138,7 @@ def exact(value: Count) -> Count:
 
 
 def from_terms(terms: dict[Monomial, Rational]) -> Count:
+    limits.spend_on_algebra(len(terms))
     kept = {m: c if type(c) is int or c.denominator > 1 else c.numerator for m, c in terms.items() if c}
     if len(kept) > limits.MONOMIALS:
         raise _too_large()

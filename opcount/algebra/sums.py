@@ -4,7 +4,7 @@ Polynomials go by Faulhaber's formula. Tests and maxima split the range where th
 `floor(i / c)` splits it by residue. What is left is added up term by term once its bounds are known.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
 from math import comb
@@ -51,14 +51,14 @@ class Range:
         """Pieces of the range, each with a substitution that simplifies the counts there, if any helps."""
         return self._at_thresholds(values) or self._by_residue(values)
 
-    def each(self) -> Iterator[Substitution]:
-        """Every value of a known range, the last first: it is most often the dearest."""
+    def each(self, visit: Callable[[Substitution], None]) -> None:
+        """Visit every value of a known range, the last first: it is most often the dearest."""
         assert isinstance(self.start, int) and isinstance(self.stop, int)
         with limits.summing_budget() as budget:
             budget.spend(self.stop - self.start)
             for value in reversed(range(self.start, self.stop)):
                 before = budget.left
-                yield Substitution({self.counter: value})
+                visit(Substitution({self.counter: value}))
                 if (before - budget.left) * (value - self.start) > 4 * budget.left:
                     budget.spend(budget.left + 1)  # the inner sums are sure to pass the limit
 
@@ -127,7 +127,9 @@ def total(value: Count, over: Range) -> Count:
 
 def _term_by_term(value: Count, over: Range) -> Count:
     if over.is_known and symbols(value) == {over.counter}:
-        return _add(at(value) for at in over.each())
+        terms: list[Count] = []
+        over.each(lambda at: terms.append(at(value)))
+        return _add(terms)
     return _Sum(value, over).value
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from opcount.csdl import syntax as s
 from opcount.csdl.typer import COMPARISONS
-from opcount.csdl.types import INTEGER
 
-_Flows = dict[s.Variable, list[s.Variable]]
+_Holder = s.Variable | s.Function
+"""A variable, or the result of a function."""
+_Flows = dict[_Holder, list[_Holder]]
 
 
 class Usage:
@@ -27,15 +28,19 @@ class Usage:
         """What each loop's own text steps."""
         self.layouts: dict[s.Variable, s.Tuple] = {}
         """The names into which a list is unpacked, here or in a function that it is passed to."""
-        self._sizes: list[s.Variable] = []
-        self._conditions: list[s.Variable] = []
+        self._sizes: list[_Holder] = []
+        self._conditions: list[_Holder] = []
         self._sources: _Flows = defaultdict(list)
-        self._list_sources: _Flows = defaultdict(list)
+        self._list_sources: dict[s.Variable, list[s.Variable]] = defaultdict(list)
+        self._returned: list[_Holder] = []
         for item in items:
             changed = self._visit(item)
             self.changed[item] = [variable for variable in changed if variable.role == "global"]
-        self.sizes = set(_reach(self._sizes, self._sources))
+        sizes = _reach(self._sizes, self._sources)
+        self.sizes = {holder for holder in sizes if isinstance(holder, s.Variable)}
         """Integers whose value reaches a loop bound, a length or a width."""
+        self.size_functions = {holder for holder in sizes if isinstance(holder, s.Function)}
+        """Functions whose result does."""
         self.steering = set(_reach(self._sizes + self._conditions, self._sources))
         """Those, and the integers whose value reaches the condition of a branch."""
         pending = list(self.layouts)
@@ -77,11 +82,15 @@ class Usage:
             case s.Loop():
                 read = list(_integers(node.condition, comparing=True)) if node.condition else []
                 self._sizes += read
-                self.counters.update(variable for variable in read if variable in changed)
+                self.counters.update(variable for variable in changed if variable in read)
                 self.changed[node] = list(changed)
                 own = _assigned_in(node.step) | _assigned_in(node).intersection(read)
                 self.loop_variables[node] = own
                 self.counters |= own
+            case s.Return() if node.value:
+                self._returned += _integers(node.value)
+            case s.Function():
+                self._sources[node], self._returned = self._returned, []
             case s.If() | s.Choice():
                 self._conditions += _integers(node.condition, comparing=True)
             case s.Switch():
@@ -123,8 +132,8 @@ def _assigned_in(root: s.Node | None) -> set[s.Variable]:
     return {v for node in s.walk(root) if isinstance(node, s.Assign) for v in s.targets(node.target)}
 
 
-def _integers(expression: s.Expression, comparing: bool = False) -> Iterator[s.Variable]:
-    """The integer variables from which an expression's value is worked out."""
+def _integers(expression: s.Expression, comparing: bool = False) -> Iterator[_Holder]:
+    """The integer variables and functions from which an expression's value is worked out."""
     match expression:
         case s.Name() if expression.type.is_number:
             yield expression.variable
@@ -135,14 +144,11 @@ def _integers(expression: s.Expression, comparing: bool = False) -> Iterator[s.V
             for child in s.children(expression):
                 assert isinstance(child, s.Expression)
                 yield from _integers(child, comparing or isinstance(expression, s.Choice))
-        case s.Call() if s.is_builtin(expression, "min", "max", "log2") or _computes(expression.function):
+        case s.Call() if expression.function and expression.type.is_number:
+            yield expression.function
+        case s.Call() if s.is_builtin(expression, "min", "max", "log2"):
             for argument in expression.arguments:
                 yield from _integers(argument, comparing)
-
-
-def _computes(function: s.Function | None) -> bool:
-    """Whether a function may work out a size from its arguments."""
-    return bool(function and function.body and function.body.statements and function.returns == INTEGER)
 
 
 def _list_variable(expression: s.Expression) -> s.Variable | None:
@@ -152,7 +158,7 @@ def _list_variable(expression: s.Expression) -> s.Variable | None:
     return name.variable if name and name.variable.type.kind == "list" else None
 
 
-def _reach(start: list[s.Variable], flows: _Flows) -> dict[s.Variable, None]:
+def _reach(start: list[_Holder], flows: _Flows) -> dict[_Holder, None]:
     reached = dict.fromkeys(start)
     pending = list(reached)
     for variable in pending:

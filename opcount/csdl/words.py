@@ -17,6 +17,7 @@ CLASSIC_TYPES = frozenset({"integer", "group0", "group1", "group2", "group", "ta
 NEW_TYPES = frozenset({"anygroup", "bool", "bytes", "void"})
 _MAKES_MODERN = frozenset({"param", "import", "loss", "test", "fixed", "bool", "bytes"})
 _CONTEXTUAL = NEW_TYPES | _MAKES_MODERN | {"assert", "goto"}
+_QUALIFIERS = ("const", "extern", "register")  # C's, which change no cost
 _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
@@ -35,6 +36,8 @@ def classify(source: Source, tokens: Iterator[Token], imported: bool) -> tuple[l
                 token.value = _normal_name(source, token)
             if token.value in CLASSIC_TYPES:
                 token.type = "TYPE"
+                while read and (read[-1].value in _QUALIFIERS or (depth, read[-1].value) == (0, "static")):
+                    read.pop()
             elif token.value in _CONTEXTUAL:
                 candidates.append((len(read), depth))
         elif token.value in _DEPTH:

@@ -41,11 +41,12 @@ def call(frame: Frame, node: s.Call, function: s.Function) -> Value:
     result = _invoke(
         frame, routine, given, node.span, dict(zip(function.arguments, node.arguments, strict=False))
     )
-    return (
-        variables.conform(frame, result, variables.shape_of_type(frame, node.type), "this", node.span)
-        if node.type.is_element or result.shape is None
-        else result
-    )
+    if isinstance(result.shape, Known) and not frame.lowerer.program.modern:
+        # A classic file is never run, so `integer rnd() { return 0; }` is a stub, and no exponent of zero.
+        return result if function in frame.usage.size_functions else Value(shapes.FULL, result.operand)
+    if node.type.is_element or result.shape is None:
+        return variables.conform(frame, result, variables.shape_of_type(frame, node.type), "this", node.span)
+    return result
 
 
 def entry(caller: Frame, function: s.Function, arguments: tuple[Shape, ...], span: Span) -> Routine:

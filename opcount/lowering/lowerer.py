@@ -20,6 +20,7 @@ from opcount.lowering.shapes import Array, Known, Shape
 from opcount.lowering.steps import Routine
 
 _STEPS_PER_TOKEN = 12
+_MONOMIALS_PER_TOKEN = 200
 
 
 class Sizes(NamedTuple):
@@ -59,6 +60,11 @@ class Lowerer:
         self.budget = limits.Budget(
             limits.EXTRA_STEPS + _STEPS_PER_TOKEN * program.tokens,
             f"unrolling and specialising take more than the limit of {limits.EXTRA_STEPS:,} steps",
+        )
+        self.algebra = limits.Budget(
+            limits.EXTRA_ALGEBRA + _MONOMIALS_PER_TOKEN * program.tokens,
+            f"its closed forms take more than the limit of {limits.EXTRA_ALGEBRA:,} monomials to find",
+            limits.Intricate,
         )
         self.setup = Routine(None)
         """The initialisers of the globals, which are charged to no function."""
@@ -178,7 +184,7 @@ class Lowerer:
     @contextmanager
     def _diagnosed(self) -> Iterator[None]:
         try:
-            with limits.deep_recursion():
+            with limits.deep_recursion(), limits.algebra_budget(self.algebra):
                 yield
         except limits.Intricate as error:
             if self.unrolls:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from opcount.algebra import functions as fn
-from opcount.algebra.polynomial import Count, Polynomial, all_atoms
+from opcount.algebra.polynomial import Count, Polynomial, all_atoms, symbols, terms_of
 from opcount.csdl import syntax as s
 from opcount.csdl.typer import is_identity
 from opcount.diagnostics import OpcountError, Span
@@ -135,13 +135,14 @@ class _Fuser:
             self._raise(power, exponent, shapes.width_of(exponent.shape, frame.full), place)
             return
         k = exponent.shape.value
+        if not frame.lowerer.program.modern and any(isinstance(n, s.Name) for n in s.walk(power.exponent)):
+            frame.note("the exponent at {} is a known number, and counts as that", power.span)
         if k == 1 or (k == -1 and (_has(power.base, s.Power) or _has(power.base, s.Call))):
             self.gather(power.base, place._replace(divides=place.divides != (k == -1)))
             return
         size = fn.magnitude(k)
         large = fn.at_least(size, _SMALL_EXPONENT)
-        # Only a constant or a power grows past every curve's order, which spares other formulas that case.
-        may_be_full = isinstance(k, int) or any(atom.kind == "power" for atom in all_atoms(k))
+        may_be_full = _may_be_huge(k)
         full = fn.at_least(size, 2 ** (frame.full.bits - 1)) if may_be_full else 0
         frame.full.compared(shapes.bit_length(size) if may_be_full else 0)
         frame.routine.is_generic |= isinstance(large, Polynomial)
@@ -206,6 +207,13 @@ class _Fuser:
         branches.branch(self._frame, branches.Condition.known(condition), place.plain.span, gather, None)
         for bag, tally in zip(bags, before, strict=True):
             bag.merge({key: count * condition for key, count in bag.swap_tally(tally).items()})
+
+
+def _may_be_huge(k: Count) -> bool:
+    """Whether it can pass a curve's order. A polynomial in sizes does not, which spares its formula."""
+    grows = any(symbol.least is None for symbol in symbols(k))  # its recurrence is not yet solved
+    grows |= any(atom.kind == "power" for atom in all_atoms(k))
+    return grows or isinstance(k, int) or any(abs(c) >= _SMALL_EXPONENT for c in terms_of(k).values())
 
 
 def _inverse(frame: Frame, value: Value, span: Span) -> Value:

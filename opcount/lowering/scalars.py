@@ -138,7 +138,6 @@ def binary(frame: Frame, sign: str, left: Value, right: Value, span: Span) -> Va
         sign = "field/"
     elif isinstance(a, Known) and isinstance(b, Known) and _stays_in_z(sign, b.value, span):
         result = _checked(exact(IN_Z[sign](a.value, b.value)), span)
-        frame.lowerer.spend(span, len(terms_of(result)) ** 2 // 16)
         rounds = sign == "/" and result * b.value != a.value
         return known(result, span if rounds else (a.rounded or b.rounded) if sign in "+-*" else None)
     elif UNFOLLOWED in (a, b) and is_in_z(a) and is_in_z(b) and sign != "^":

@@ -179,3 +179,26 @@ def test_a_switch_on_data_takes_its_dearest_case(opcount_on):
 
     switch = "switch (x) { case 0: a = b^x; case 1: p = q^x; break; case 2: a = b^y; break; default: a = c; }"
     assert cost(switch) == cost("a = b^x; p = q^x;")
+
+
+def test_a_stub_that_returns_a_number_does_not_make_powers_free():
+    source = "integer rnd() { return 0; } f() { a = b^rnd(); x = rnd(); a = b^x; }"
+    assert terms(CLASSIC + source) == {"GROUP1_batch(1,0)": 2}
+
+
+def test_a_function_may_work_out_a_size():
+    source = 'inline "ni = 3;"; integer g(integer k) { return k * 2 + ni; } f() { product(g(2), b^x); }'
+    assert terms(CLASSIC + source) == {"GROUP1_batch(7,0)": 1}
+
+
+def test_a_variable_exponent_of_known_value_is_noted():
+    assert counted(CLASSIC + "f() { x = 1; a = b^x; }").notes == [
+        "the exponent at s.csdl:2 is a known number, and counts as that"
+    ]
+
+
+def test_the_qualifiers_of_c_are_passed_over():
+    source = (
+        "static const integer k = 3; extern group1 g; void f(void) { register integer r; product(k, g^r); }"
+    )
+    assert terms(source) == {"GROUP1_batch(3,0)": 1}

@@ -229,3 +229,9 @@ def test_what_cannot_be_counted_is_refused(body, message):
 
 def test_a_rounded_size_that_becomes_an_exponent_is_a_warning(opcount_on):
     assert "rounds" in opcount_on(MODERN + "f() { integer half = 1 / 2; a = b^half; }", "count").err
+
+
+def test_an_exponent_that_doubles_is_small_then_short_then_full():
+    found = body_terms("integer w = 1; for (integer i = 0; i < n; i++) { a = b^w; w *= 2; }", n=2**30)
+    short = {f"GROUP1_bitexp({bits},1,0)": 1 for bits in range(17, 255)}
+    assert found == {"GROUP1_square": sum(range(16)), **short, "GROUP1_batch(1,0)": 2**30 - 254}
