@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 
-ROUNDS = 7
+ROUNDS = 5
 CASES = (
     "ahnop --function Sign --pdb bd17/kss16-128",
     "ahnop --pdb bd17/kss16-128",

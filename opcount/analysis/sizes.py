@@ -174,7 +174,8 @@ def _name(value: s.Expression | None, otherwise: str) -> str:
         while len(whole) > _LONGEST_NAME and len(shown) > 1:
             shown.pop()
             whole = f"({', '.join(shown)}, ...)"
-    return whole if isinstance(value, s.Name) or len(whole) <= _LONGEST_NAME else otherwise
+    is_short = len(whole) <= _LONGEST_NAME and "group" not in whole  # which may have been swapped
+    return whole if isinstance(value, s.Name) or is_short else otherwise
 
 
 class _Kind(NamedTuple):

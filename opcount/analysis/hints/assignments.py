@@ -172,8 +172,8 @@ def _alternatives(gathering: Gathering, user: s.Node) -> list[Rewrite]:
     lines = sorted({statement.span.line for statement in gathering.absorbed})
     where = f"line{'s' * (len(lines) > 1)} {listing(map(str, lines), most=6)}"
     advice = {
-        "assignments": f"make one product of this and what is assigned on {where}",
-        "equation": f"{EQUATION_ADVICE}, in place of what is assigned on {where}",
+        "assignments": f"make one product of this and {where}",
+        "equation": f"{EQUATION_ADVICE}, with {where}",
     }
     values = {"assignments": gathering.value, "equation": rebuilt(gathering.value, one_sided)}
     return [

@@ -47,8 +47,8 @@ def accumulations(program: Program, function: s.Function) -> Iterator[list[Rewri
 def _rewrite(
     program: Program, function: s.Function, parent: s.Node, loop: _For, rest: list[s.Node], update: s.Assign
 ) -> Rewrite:
-    advice = f"{'take' if rest else 'replace this loop, which builds up'} {spelt(update.target)}"
-    advice += " out of this loop, as one product after it" if rest else ", by one product"
+    name = spelt(update.target)
+    advice = f"work out {name} after this loop, as one product" if rest else "make one product of this loop"
     new = [_with_body(loop, rest), update] if rest else [update]
     value = update.value
     if isinstance(parent, s.Block):
@@ -56,7 +56,9 @@ def _rewrite(
         gathering = Gathering(program, function, parent, statements, update, value)
         value, edits = gathering.value, gathering.edits(gathering.value)
         if lines := sorted({statement.span.line for statement in gathering.absorbed}):
-            advice += f", with what is assigned on line{'s' * (len(lines) > 1)} {listing(map(str, lines))}"
+            advice += (
+                f"{', with' if rest else ' and'} line{'s' * (len(lines) > 1)} {listing(map(str, lines))}"
+            )
     else:
         edits = replacing(parent, loop.whole, s.Block(loop.whole.span, tuple(new)))
     return Rewrite("loop", loop.whole.span, advice, statement_text(update, value), edits)
@@ -102,7 +104,14 @@ def _series(loop: _For, each: s.Expression) -> Factor:
     index = typed(s.Name(span, loop.counter.name), INTEGER)
     index.variable = s.Variable(span, index.name, "index", type=INTEGER)
     counter = _plus(index, "+", loop.start)
-    each = rebuilt(each, lambda x: counter if isinstance(x, s.Name) and x.variable is loop.counter else None)
+
+    def renamed(part: s.Expression) -> s.Expression | None:
+        if isinstance(part, s.Name) and part.variable is loop.counter:
+            return counter
+        from_start = effects.uses(loop.counter, part) and spelt(part) == f"{index.name} - {spelt(loop.start)}"
+        return index if from_start and isinstance(loop.start, s.Number) else None
+
+    each = rebuilt(each, renamed)
     divides = all(part.divides for part in factors(each))
     each = product_of((part.inverted(divides) for part in factors(each)), each)
     return Factor(built_in("product", span, each.type, index, loop.trips, each), divides)
