@@ -26,17 +26,17 @@ class _Sizes(NamedTuple):
 
 _SMALL = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 _LARGE = (128, 256, 512, 1024, 2048, 4096, 16384, 65536)
-_PAIRINGS = _Sizes((1, 2, 3, 4, 8, 16, 32, 64, 256, 1024), 4, 1 / 8)
+_PAIRINGS = _Sizes((1, 2, 3, 4, 8, 16, 32, 64, 256, 1024), 4, 1 / 16)
 
 # By name, or else by verb.
 _SIZES = {
     "pairing_batch": _PAIRINGS,
     "pairing_prepared": _PAIRINGS,
     "batch": _Sizes(_SMALL + _LARGE, 8, 1),
-    "bitexp": _Sizes((1, 2, 4, 8, 16, 32, 64, 256, 1024, 4096, 16384, 65536), 4, 1 / 8),
-    "fixed": _Sizes((1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024), 4, 1 / 16),
+    "bitexp": _Sizes((1, 2, 4, 8, 16, 32, 64, 256, 1024, 4096, 16384, 65536), 4, 1 / 12),
+    "fixed": _Sizes((1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024), 4, 1 / 32),
     "normalize": _Sizes((1, 2, 4, 16, 64, 256, 4096, 65536), 4, 1 / 16),
-    "INTEGER_ntt": _Sizes(tuple(2**k for k in range(21)), _SHORTEST_USEFUL_TRANSFORM, 1 / 8),
+    "INTEGER_ntt": _Sizes(tuple(2**k for k in range(21)), _SHORTEST_USEFUL_TRANSFORM, 1 / 12),
     "BYTES_hash": _Sizes((1, 32, 64, 256, 1024, 65536, 2**20), 1024, 1 / 16),
 }
 _WIDTHS = (1, 4, 8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
@@ -60,13 +60,22 @@ class Series(NamedTuple):
     share: float
 
 
-def series(curve: Curve, operations: Set[str], terms: Iterable[Term] | None = None) -> list[Series]:
-    """What can be timed with these operations; with `terms`, only what their prices are made of."""
+def series(
+    curve: Curve,
+    operations: Set[str],
+    terms: Iterable[Term] | None = None,
+    more: Mapping[str, Sequence[int]] | None = None,
+) -> list[Series]:
+    """What can be timed with these operations; with `terms`, only what their prices are made of.
+
+    `more` adds sizes to the grids of some operations.
+    """
     wanted = None if terms is None else _ingredients(terms)
     found = []
     for name in ops.BY_NAME:
         sizes = _for(name, _SIZES) or _Sizes((1,), 1, 1)
-        values, widths = sizes.values, exponent_widths(curve, ops.owner(name))
+        values = tuple(sorted({*sizes.values, *(more or {}).get(name, ())}))
+        widths = exponent_widths(curve, ops.owner(name))
         if name == "INTEGER_ntt":
             longest = 2**curve.two_adicity
             values = tuple(n for n in values if n <= longest and longest >= _SHORTEST_USEFUL_TRANSFORM)
@@ -105,7 +114,7 @@ def exponent_widths(curve: Curve, group: str) -> tuple[int, ...]:
 
 def size_of(term: Term) -> int:
     """The size along which its series grows."""
-    return term.sizes[term.name.endswith("_bitexp")] if term.sizes else 1
+    return term.sizes[term.name.endswith(("_bitexp", "_prepared"))] if term.sizes else 1
 
 
 def precomputed(term: Term) -> tuple[Term, int] | None:

@@ -32,8 +32,9 @@ _BRIEFEST = 20
 _LEAST_SAMPLES = 3
 _ROUNDS = (5, 40)
 _MOST_PASSES = 4
-_CLIMBING_SHARE = 0.6
-"""The part of the time that may go to reaching large sizes; the rest makes the small ones precise."""
+_COMMON_SAMPLES = 16
+_CLIMBING_SHARE = (0.35, 0.7)
+"""The part of the time for reaching large sizes: the more if that leaves the common terms their samples."""
 _OVERHEAD_SHARE = 0.2
 """The part that may go to starting rounds and making their inputs."""
 _LEAST_SHARE = 1 / 4000
@@ -120,7 +121,9 @@ class _Timer:
                 # No operation grows much faster than its size, and most grow more slowly.
                 each = sum(map(self._once, s.steps[reached[s.name]])) / reached[s.name]
                 steps += [(each * n / s.share, n, s) for n in s.steps if n > reached[s.name]]
-            left = self.budget * _CLIMBING_SHARE / _LEAST_SAMPLES - sum(map(self._price, self.cost))
+            common = _COMMON_SAMPLES * sum(map(self._price, filter(_is_common, self.cost)))
+            share = min(max(1 - common / self.budget, _CLIMBING_SHARE[0]), _CLIMBING_SHARE[1])
+            left = self.budget * share / _LEAST_SAMPLES - sum(map(self._price, self.cost))
             terms = []
             for rank, n, s in sorted(steps, key=lambda step: step[:2]):
                 if rank <= limit and rank * s.share <= left:
