@@ -13,8 +13,9 @@ Between(T, x, c = 2) =
     a[c] + (b[c] - a[c]) * (x - a[1]) / (b[1] - a[1]));
 }
 
-\\ A product of n powers. Past the last row it grows as n / log n, as Pippenger's method does.
-Powers(T, n) = my(N = T[#T][1]); Between(T, n) * if(n > N, log(2 * N) / log(2 * n), 1);
+\\ A product of n powers. Past the last row it grows as n / log n, as Pippenger's method does; the 8 stands
+\\ for the parts into which each exponent is split.
+Powers(T, n) = my(N = T[#T][1]); Between(T, n) * if(n > N, log(8 * N) / log(8 * n), 1);
 
 \\ The same with exponents of b bits, where S has a column for each width in W. Past its last row it follows
 \\ the full exponents of T, but a window gains nothing from being wider than the exponent.
