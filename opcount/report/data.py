@@ -33,7 +33,9 @@ def render_csv(report: Report) -> str:
         columns = list(dict.fromkeys(key for record in records for key in record))
         return _csv([columns, *([record.get(key) for key in columns] for record in records)])
     titled = len(report.tables) > 1
-    return "\n".join(_csv([[table.title]] * titled + _grid(table)) for table in report.tables)
+    return "\n".join(
+        _csv([[table.title]] * bool(titled and table.title) + _grid(table)) for table in report.tables
+    )
 
 
 def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -2,11 +2,21 @@
 
 import re
 import unicodedata
+from itertools import compress
+from typing import NamedTuple
 
 from opcount.report.layout import GAP, Layout, lay_out
 from opcount.report.model import Math, Report
 
 _LONG_TEXT = 45
+_NARROWEST_PARAGRAPH = 18
+_LINE_POINTS = 345
+_LINES_IN_A_FLOAT = 34
+_WAITING_FLOATS = 16  # LaTeX holds back only so many.
+# Each size of type, with the points that a character takes in it and those beside each cell.
+_SIZES = (("", 5.2, 6), (r"\small", 4.8, 4), (r"\footnotesize", 4.4, 3), (r"\scriptsize", 4.0, 2))
+_RAGGED = r"\rightskip=0pt plus 1fil\relax "
+_NUMBERED = re.compile(r"Table (\d+): (.+)", re.ASCII)
 _FIGURE = re.compile(r"([-+]?\d+(?:\.\d+)?)(?:e(-?\d+))?( .*|%)?")
 _MICROSECONDS = re.compile(r"(?<=\()us(?=\)$)|(?<=^ )us$")
 
@@ -42,6 +52,15 @@ _ACCENTS = dict(
 )
 
 
+class _Fit(NamedTuple):
+    size: str
+    gap: int
+    alignment: str
+    wraps: list[bool]
+    paragraph: int
+    """The characters in a line of a column that wraps."""
+
+
 def render(report: Report) -> str:
     return "% Needs \\usepackage{booktabs}\n" + "\n".join(_table(lay_out(table)) for table in report.tables)
 
@@ -75,35 +94,75 @@ def _character(character: str) -> str:
 
 
 def _table(layout: Layout) -> str:
-    lines = [r"\begin{table}[htbp]", r"\centering"]
-    if layout.title:
-        lines.append(f"\\caption{{{_labelled(layout.title)}}}")
-    lines += [f"\\begin{{tabular}}{{{_alignment(layout)}}}", r"\toprule"]
-    lines += [" & ".join(map(_labelled, layout.headings)) + r" \\", r"\midrule"]
+    """One float, or several if the rows would run off the page. The notes end the last."""
+    fit = _fitted(layout)
+    floats, parts = [], _parts(layout, fit)
+    for number, part in enumerate(parts):
+        lines = [r"\clearpage"] * (number % _WAITING_FLOATS == _WAITING_FLOATS - 1)
+        lines += [r"\begin{table}[htbp]", r"\centering", *_caption(layout.title, continued=number > 0)]
+        if fit.size:
+            lines.append(f"{fit.size}\\setlength{{\\tabcolsep}}{{{fit.gap}pt}}")
+        lines += [f"\\begin{{tabular}}{{{fit.alignment}}}", r"\toprule"]
+        lines += [" & ".join(map(_labelled, layout.headings)) + r" \\", r"\midrule"]
+        lines += [*part, r"\bottomrule", r"\end{tabular}"]
+        lines += _notes(layout) if part is parts[-1] else []
+        floats.append("\n".join([*lines, r"\end{table}"]) + "\n")
+    return "\n".join(floats)
+
+
+def _caption(title: str, continued: bool) -> list[str]:
+    lines = [r"\addtocounter{table}{-1}"] * continued
+    if numbered := _NUMBERED.fullmatch(title):  # LaTeX would put a number of its own before this one.
+        lines.append(f"\\renewcommand{{\\thetable}}{{{numbered[1]}}}")
+        title = numbered[2]
+    return [*lines, f"\\caption{{{_labelled(title)}{', continued' * continued}}}"] if title else []
+
+
+def _parts(layout: Layout, fit: _Fit) -> list[list[str]]:
+    parts: list[list[str]] = [[]]
+    height = 0
     for row, marks in zip(layout.rows, layout.marks, strict=True):
         cells = [
-            _figure(c) if numeric else escaped(c) for c, numeric in zip(row, layout.numeric, strict=True)
+            _RAGGED * wraps + (_figure(cell) if numeric else escaped(cell))
+            for cell, numeric, wraps in zip(row, layout.numeric, fit.wraps, strict=True)
         ]
         if marks:
             cells[-1] += f"\\rlap{{\\textsuperscript{{\\,{','.join(map(_mark, marks))}}}}}"
-        lines.append(" & ".join(cells) + r" \\")
-    lines += [r"\bottomrule", r"\end{tabular}"]
+        lines = 1 + max((len(cell) // fit.paragraph for cell in compress(row, fit.wraps)), default=0)
+        if height and height + lines > _LINES_IN_A_FLOAT:
+            parts.append([])
+            height = 0
+        parts[-1].append(" & ".join(cells) + r" \\")
+        height += lines
+    return parts
+
+
+def _notes(layout: Layout) -> list[str]:
     notes = [
         f"\\textsuperscript{{{_mark(n)}}}\\,{escaped(note)}" for n, note in enumerate(layout.footnotes, 1)
     ]
     notes += map(escaped, layout.notes)
-    if notes:
-        lines += [r"\par\smallskip", r"\begin{minipage}{\linewidth}\footnotesize\raggedright"]
-        lines += [*(f"{note}\\par" for note in notes), r"\end{minipage}"]
-    return "\n".join([*lines, r"\end{table}"]) + "\n"
+    start = [r"\par\smallskip", r"\begin{minipage}{\linewidth}\footnotesize\raggedright"]
+    return [*start, *(f"{note}\\par" for note in notes), r"\end{minipage}"] if notes else []
 
 
-def _alignment(layout: Layout) -> str:
-    long = [any(len(row[i]) > _LONG_TEXT for row in layout.rows) for i in range(len(layout.headings))]
-    paragraph = f"p{{{0.6 / max(1, sum(long)):.2f}\\linewidth}}"
-    return "".join(
-        paragraph if wide else "r" if right else "l" for wide, right in zip(long, layout.numeric, strict=True)
+def _fitted(layout: Layout) -> _Fit:
+    """The largest type in which the table fits an article's line, wrapping its long texts if need be."""
+    columns = list(zip(layout.headings, *layout.rows, strict=True))
+    lengths = [max(map(len, column)) for column in columns]
+    for size, points, gap in _SIZES:  # noqa: B007 (the last is kept if none fits)
+        room = (_LINE_POINTS - 2 * gap * len(columns)) / points
+        least = _LONG_TEXT if sum(lengths) <= room else _NARROWEST_PARAGRAPH
+        wraps = [any(len(cell) > least and " " in cell for cell in column) for column in columns]
+        spare = room - sum(length for length, wrapped in zip(lengths, wraps, strict=True) if not wrapped)
+        if spare >= _NARROWEST_PARAGRAPH * sum(wraps):
+            break
+    paragraph = max(_NARROWEST_PARAGRAPH, int(spare / max(1, sum(wraps))))
+    wrapping = f"p{{{paragraph * points / _LINE_POINTS:.2f}\\linewidth}}"
+    letters = (
+        wrapping if w else "r" if right else "l" for w, right in zip(wraps, layout.numeric, strict=True)
     )
+    return _Fit(size, gap, "".join(letters), wraps, paragraph)
 
 
 def _mark(number: int) -> str:

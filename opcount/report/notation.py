@@ -79,7 +79,7 @@ class Notation:
 
     def formula(self, formula: Formula) -> Math:
         plain, latex = self._sum(formula)
-        return Math(plain, f"\\rightskip=0pt plus 1fil${latex}$")
+        return Math(plain, f"${latex}$")
 
     def legend(self) -> list[Math | str]:
         """What holds for the formulas written so far."""

@@ -54,6 +54,8 @@ OTHERS = [
     f"pdb show {NAME}.pdb",
     f"pdb check {NAME}.pdb",
     "count bbs",
+    "sizes groth16",
+    "sweep jr --pdb kiyo17/bls24 --function Sign --vary n=1..80",
     "curves bn254",
     "examples",
 ]
@@ -92,4 +94,6 @@ def test_the_latex_of_every_command_compiles(printed):
     arguments = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "t.tex"]
     result = subprocess.run(arguments, capture_output=True, text=True, errors="replace")
     assert result.returncode == 0, result.stdout[-1000:]
-    assert not re.findall("Missing character.*", Path("t.log").read_text(errors="replace"))
+    log = Path("t.log").read_text(errors="replace")
+    assert not re.findall("Missing character.*|Float too large.*", log)
+    assert all(float(points) < 20 for points in re.findall(r"Overfull .hbox \(([\d.]+)pt", log))
