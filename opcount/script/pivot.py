@@ -81,7 +81,7 @@ class Pivot:
         filled = [field for field in fields if any(record.get(field) is not None for record in self._records)]
         costs = [f for f in fields if is_cost(f) and (f in filled or not f.endswith("one_time"))]
         if "reference" in self._options:
-            costs = costs[:1]
+            costs = ["value"] if "value" in costs else costs[:1]
         values = costs or [field for field in ("count", "bytes") if field in fields]
         return values or self._node.entry("values", "this table").texts("values")
 
@@ -199,8 +199,11 @@ class Pivot:
         }
         if len(bases) > 1:
             yield _MIXED_UNITS
-        if cut := listing(f"'{reference.name}'" for reference in self._references if reference.truncated):
-            yield f"Figures under {cut} are cut off, not rounded: an error is the distance from their range."
+        if cut := ", ".join(reference.name for reference in self._references if reference.truncated):
+            yield (
+                f"The reference figures ({cut}) are cut off, not rounded, so an error is the distance from "
+                "the range that a figure stands for."
+            )
 
 
 def _grouped(keys: list[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -27,6 +27,7 @@ class _Planned(NamedTuple):
     node: Node
     command: ModuleType
     step: Step
+    plot: Path | None
 
 
 def find_script(name: str) -> Path:
@@ -67,6 +68,7 @@ def run_script(path: Path | None, trust: bool = False, output_format: str = "tab
         made = [maker.as_printed(name, name if len(steps) > 1 else "", []) for name in steps]
     report = Report({"tables": [entry for entry, _ in made]}, [table for _, shown in made for table in shown])
     warnings = [warning for result in results.values() for warning in result.warnings]
+    warnings += [f"wrote {at.plot}" for at in steps.values() if at.plot and os.path.exists(at.plot)]
     errors = [
         placed(error, steps[name].node) if isinstance(error, Diagnostic) else error
         for name, result in results.items()
@@ -106,8 +108,7 @@ def _plan(nodes: Node, folder: Path, trust: bool, output_format: str) -> dict[st
         if name.text("name") in steps:
             raise name.error(f"there is already a step called {name.value}", "give each step its own `name`")
         step = Step(node, folder, trust, output_format, loaded)
-        step.plot()
-        steps[name.text("name")] = _Planned(node, module, step)
+        steps[name.text("name")] = _Planned(node, module, step, step.plot())
     return steps
 
 
@@ -179,4 +180,7 @@ class _TableMaker:
         return selected(records, where) if where else records
 
     def _notes(self, name: str) -> list[str]:
-        return [note for table in self._results[name].report.tables for note in table.notes]
+        result = self._results[name]
+        if result.notes is not None:
+            return list(result.notes)
+        return [note for table in result.report.tables for note in table.notes]

@@ -22,6 +22,8 @@ class Result(NamedTuple):
     """What makes the exit status 1 although there is a report."""
     rows: Sequence[Mapping[str, Any]] | None = None
     """Needed only if the report's document has no `rows`."""
+    notes: Sequence[str] | None = None
+    """What any table made from the rows must say. Without this, it says the notes of the report's tables."""
 
 
 class Step:

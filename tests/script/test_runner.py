@@ -1,10 +1,14 @@
 import json
+import pkgutil
+import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from opcount.cli.main import main
 from opcount.diagnostics import OpcountError, Source, Span
+from opcount.script import steps
 from opcount.script.nodes import Node
 from opcount.script.plots import plot_path
 
@@ -150,3 +154,25 @@ def test_a_script_writes_only_plots_here_and_destroys_nothing(plot, name, said):
 
 def test_a_script_may_draw_a_new_plot_or_its_own_again(plot):
     assert (plot("new.PNG"), plot("TMP/here/ours.pdf")) == (Path("new.PNG"), Path("ours.pdf"))
+
+
+def test_a_script_says_which_plots_it_wrote_and_knows_them_again(run):
+    pytest.importorskip("matplotlib")
+    names = ("a.svg", "a.pdf", "a.png")
+    sweep = "command: sweep, scheme: jr, pdb: kiyo17/bls24, vary: n=1..2"
+    lines = "".join(f"  - {{name: {name}, plot: {name}, function: Sign, {sweep}}}\n" for name in names)
+    result = run(f"version: 1\nsteps:\n{lines}")
+    assert (result.status, result.err) == (0, "".join(f"wrote {name}\n" for name in names))
+    for name in names:
+        assert plot_path(Node(name, Span(Source("s.yaml", name), 1))) == Path(name)
+
+
+@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(steps.__path__)])
+def test_a_step_takes_the_options_of_its_command_and_the_manual_lists_them(name):
+    command = import_module(f"opcount.cli.commands.{name}").command
+    flags = {flag[2:] for option in command.params for flag in option.opts if flag.startswith("--")}
+    options = set(import_module(f"{steps.__name__}.{name}").OPTIONS)
+    assert options == flags - {"trust", "format"} | {"scheme"}
+    manual = (Path(__file__).parents[2] / "docs/scripts.md").read_text()
+    listed = re.findall("`(.*?)`", re.search(rf"^\| `{name}` \|(.*?)\|", manual, re.MULTILINE)[1])
+    assert {*listed, "scheme", "function", "set"} == options
