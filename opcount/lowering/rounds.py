@@ -26,6 +26,7 @@ from opcount.lowering.steps import Loop, Step
 
 T = TypeVar("T")
 _CHANGES_BEFORE_WIDENING = 2
+_STEPS_FOR_A_CLOSED_FORM = 50
 
 
 class Rounds(NamedTuple):
@@ -102,6 +103,7 @@ class AnyLoop(ABC, Generic[T]):
         guessed, heads = self.guess(entry), dict(entry)
         changes = dict.fromkeys(entry, 0)
         while True:
+            frame.lowerer.spend(self.node.span, _STEPS_FOR_A_CLOSED_FORM)
             starts = {
                 v: self.symbol(v.name) for v in heads if isinstance(heads[v], Known) and v not in guessed
             }
