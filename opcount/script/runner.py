@@ -1,7 +1,7 @@
 """Find a script, check its shape, run its steps and make its tables."""
 
 import os.path
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -45,7 +45,12 @@ def find_script(name: str) -> Path:
     raise unknown_name("script", name, [*scripts, *nearby])
 
 
-def run_script(path: Path | None, trust: bool = False, output_format: str = "table") -> Result:
+def run_script(
+    path: Path | None,
+    trust: bool = False,
+    output_format: str = "table",
+    progress: Callable[[float, str], None] = lambda *_: None,
+) -> Result:
     """Run a file, or standard input. Keys and names are checked first, since a step may take minutes."""
     root = read_yaml(read_source(path or "-"))
     _require_version(root)
@@ -57,6 +62,7 @@ def run_script(path: Path | None, trust: bool = False, output_format: str = "tab
     results = {}
     with reusing():
         for name, planned in steps.items():
+            planned.step.progress = lambda done, doing: progress((len(results) + done) / len(steps), doing)
             with blaming(planned.node):
                 results[name] = planned.command.run(planned.step)
     maker = _TableMaker(

@@ -1,7 +1,7 @@
 """What a command sees of a script, and what it hands back."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,6 +39,8 @@ class Step:
     ) -> None:
         self.trust = trust
         self.output_format = output_format
+        self.progress: Callable[[float, str], None] = lambda *_: None
+        """For a slow step to say what fraction of it is done, and what is under way."""
         self._node = node
         self._options = node.mapping("a step")
         self._folder = folder

@@ -90,7 +90,7 @@ def validate(
         pricers = open_pricers(stack, programs, locations, given, trust) if locations else {}
         for pricer in pricers.get(programs[0].source, ()):
             validator.admit(pricer.database)
-        progress(0, "compiling the kernels, unless they are cached")
+        progress(0, "building the tape player, unless it is cached")
         backend.replay(Tape())
         for at, (program, selected) in enumerate(zip(programs, chosen, strict=True)):
 
@@ -109,6 +109,7 @@ class _Validator:
         self._given = given
         self._seed = seed
         self._trust = trust
+        self._told_of_noise = False
 
     def admit(self, database: Database) -> None:
         """Refuse a database whose prices are not times, before anything slow is done."""
@@ -157,7 +158,9 @@ class _Validator:
             [test.tape for test, _ in timed],
             lambda done, doing: progress(0.2 + 0.8 * done, doing),
         )
-        self.result.warnings.extend(measurement.warnings)
+        if not self._told_of_noise:
+            self.result.warnings.extend(measurement.warnings)
+            self._told_of_noise = bool(measurement.warnings)
         times = {
             each.counted.function: (samples, used)
             for (test, wanted), intervals in zip(timed, measurement.beside, strict=True)

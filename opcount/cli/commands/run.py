@@ -39,8 +39,9 @@ def command(
 ) -> None:
     """Run a script of commands and print its tables.
 
-    SCRIPT is a YAML file, - for standard input, or the bundled name paper, which rebuilds the tables of the
-    Opcount paper. It may also be a classic GP command file; --scheme, --pdb, --set and --strict are for that.
+    SCRIPT is a YAML file, - for standard input, or a bundled name: paper rebuilds the tables of the Opcount
+    paper, and accuracy measures its Table 2 on this machine. It may also be a classic GP command file;
+    --scheme, --pdb, --set and --strict are for that.
     """
     is_yaml = script.lower().endswith((".yaml", ".yml"))
     if script.lower().endswith(".gp") or (scheme and not is_yaml):
@@ -53,9 +54,11 @@ def command(
         if value:
             raise click.UsageError(f"--{flag} is for a GP command file; in YAML, give each step `{flag}:`")
 
+    from opcount.cli.progress import progress_line
     from opcount.script.runner import find_script, run_script
 
-    result = run_script(None if script == "-" else find_script(script), trust, output_format)
+    with progress_line("running") as progress:
+        result = run_script(None if script == "-" else find_script(script), trust, output_format, progress)
     options.warn(result.warnings)
     show(result.report, output_format)
     if result.errors:

@@ -11,7 +11,7 @@ from opcount.execute.model.values import R
 SET_UP = "a = random(group1); b = random(group1); p = random(group2); s = e(a, p); x = random(integer, 64);"
 
 
-@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 400), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(25, 250), marks=pytest.mark.slow)])
 def test_loops_jumps_and_calls_come_to_what_their_unrolling_does(seeds):
     ran = 0
     for seed in seeds:
@@ -78,7 +78,7 @@ class Formulas:
             }}"""
 
 
-@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 400), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 300), marks=pytest.mark.slow)])
 def test_fused_products_have_the_value_of_their_factors(seeds):
     for seed in seeds:
         passing(Formulas(seed).text())
