@@ -22,6 +22,7 @@ _REPEATED = 400_000
 
 _LEAST_REPEATED = 16_000_000
 _MOST_REPEATS = 24
+_MOST_PAIRINGS = 64
 _WARM = 100_000
 """A run of this many instructions owes nothing to being the first that the branch predictor saw."""
 _BESIDE = 400_000_000
@@ -43,16 +44,14 @@ class ExactTimer:
         self, all_series: Sequence[grid.Series], with_trials: bool, beside: Sequence[Tape], progress: Progress
     ) -> Timings:
         progress(0, "small sizes")
-        reached = {s.name: max(n for n in s.steps if n <= s.always) for s in all_series}
-        self._run({t: 1 for s in all_series for n, terms in s.steps.items() if n <= s.always for t in terms})
+        reached = {s.name: max(n for n in s.steps if n <= _first_reach(s)) for s in all_series}
+        self._run(dict.fromkeys(_terms(all_series, reached), 1))
         for s in all_series:
             # No operation grows much faster than its size, and most grow more slowly.
             each = sum(map(self._once, s.steps[reached[s.name]])) / reached[s.name]
-            affordable = _LARGEST * self._seconds * s.share / each
+            affordable = _LARGEST * self._seconds * min(2 * s.share, 1) / each
             reached[s.name] = max(n for n in s.steps if n <= max(affordable, reached[s.name]))
-        fitted = [
-            t for s in all_series for n, terms in s.steps.items() if n <= reached[s.name] for t in terms
-        ]
+        fitted = _terms(all_series, reached)
         trials = grid.trials(reached) if with_trials else []
 
         progress(0.2, "more inputs")
@@ -124,6 +123,15 @@ class ExactTimer:
             count = sum(count for count, _ in self._runs[term])
             figures[term] = Figure(sum(interval.time for _, interval in self._runs[term]) / count, 0.0, count)
         return figures
+
+
+def _first_reach(series: grid.Series) -> int:
+    """Each further pairing costs the same, so no long product of them is needed."""
+    return min(series.always, _MOST_PAIRINGS) if series.name.startswith("pairing") else series.always
+
+
+def _terms(all_series: Sequence[grid.Series], reached: dict[str, int]) -> list[Term]:
+    return [t for s in all_series for n, terms in s.steps.items() if n <= reached[s.name] for t in terms]
 
 
 def _footprint(interval: Interval) -> Footprint:

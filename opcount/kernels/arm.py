@@ -19,9 +19,10 @@ _FACTOR, _OUT, _ZERO = "r11", "r12", "lr"
 
 
 class _Routine:
-    def __init__(self, limbs: int, thumb: bool) -> None:
+    def __init__(self, limbs: int, signed_wide: bool, thumb: bool) -> None:
         self.lines: list[str] = []
         self._n = limbs
+        self._signed_wide = signed_wide
         self._thumb = thumb
 
     def emit(self, *lines: str) -> None:
@@ -38,11 +39,14 @@ class _Routine:
         self._restore()
 
     def wide_add(self) -> None:
-        self._settle(self._chain("add", "r1", 2 * self._n))
+        top = self._chain("add", "r1", 2 * self._n)
+        if not self._signed_wide:
+            self._settle(top)
 
     def wide_sub(self) -> None:
         self._chain("sub", "r1", 2 * self._n)
-        self._restore()
+        if not self._signed_wide:
+            self._restore()
 
     def wide_middle(self) -> None:
         self.emit("mov r12, r2", "mov r2, r1")
@@ -87,6 +91,10 @@ class _Routine:
         self.emit(f"add r1, r1, #{4 * n}", "mov r11, r2", f"add r2, sp, #{4 * n}")
         top = self._chain("add", "r1", n)
         self.emit(f"add sp, sp, #{8 * n}")
+        if self._signed_wide:
+            self.emit("bpl 1f", "mov r2, r11", f"sub r0, r0, #{4 * n}")
+            self._chain("add", "r0", n)
+            self.emit("b 9f", "1:")
         self._settle(top, modulus="mov r2, r11")
 
     def _step(self, low: str, high: str, limb: str) -> None:
@@ -110,7 +118,7 @@ class _Routine:
             self.emit(f"{verb}m {pointer}{'!' * advance}, {{{', '.join(registers)}}}")
 
     def _chain(self, verb: str, left: str, limbs: int) -> str:
-        """[r0] = [left] +- [r2]. Leaves the pointers past their numbers, and gives the top limb's register."""
+        """[r0] = [left] +- [r2]. Leaves the pointers past their numbers; gives the top limb's register."""
         for first in range(0, limbs, len(_STRIP)):
             ours, theirs = _STRIP[: limbs - first], _WINDOW[: limbs - first]
             self._move("ld", left, ours, advance=left != "r0")
@@ -137,7 +145,7 @@ class _Routine:
 _ROUTINES = ("add_lazy", "add", "sub", "wide_add", "wide_sub", "wide_middle", "mul_wide", "reduce")
 
 
-def primitives(portable: str, field: str, modulus: int, limbs: int, thumb: bool) -> str:
+def primitives(portable: str, field: str, modulus: int, limbs: int, signed_wide: bool, thumb: bool) -> str:
     """`portable`, which is montgomery.c for this field, with assembly in place of its hot functions."""
     if limbs > MOST_LIMBS:
         return portable
@@ -145,7 +153,7 @@ def primitives(portable: str, field: str, modulus: int, limbs: int, thumb: bool)
     assembly = [".syntax unified", ".thumb" if thumb else ".arm", ".pushsection .rodata", ".p2align 2"]
     assembly += [f"{field}_constants:", *(f".word {word:#x}" for word in words), ".popsection"]
     for name in _ROUTINES:
-        routine, symbol = _Routine(limbs, thumb), f"{field}_{name}"
+        routine, symbol = _Routine(limbs, signed_wide, thumb), f"{field}_{name}"
         getattr(routine, name)()
         used = re.findall(r"\br\d+", " ".join(routine.lines))
         saved = ", ".join(f"r{i}" for i in range(4, 12) if f"r{i}" in used)

@@ -76,13 +76,13 @@ def _fields(curve: Curve, variant: Variant) -> Iterator[str]:
     )
     for field, modulus in (("fp", curve.p), ("fr", curve.r)):
         yield _instance("prime/field_types.c", field=field)
+        signed_wide = bool(curve_macros(curve, variant.limb_bits)[f"{field.upper()}_SIGNED_WIDE"])
         if variant.x86:
-            signed_wide = bool(curve_macros(curve, 64)[f"{field.upper()}_SIGNED_WIDE"])
             yield '#line 1 "x86.py"\n'
             yield x86.primitives(field, modulus, field_limbs(curve, 64)[field], signed_wide)
         elif variant.arm:
             portable, limbs = _instance("prime/montgomery.c", field=field), field_limbs(curve, 32)[field]
-            yield arm.primitives(portable, field, modulus, limbs, thumb=variant.arm == "thumb")
+            yield arm.primitives(portable, field, modulus, limbs, signed_wide, thumb=variant.arm == "thumb")
         else:
             yield _instance("prime/montgomery.c", field=field)
         yield _instance("prime/field.c", "prime/inverse.c", "prime/power.c", field=field)

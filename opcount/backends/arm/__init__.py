@@ -10,7 +10,7 @@ from opcount.backends.protocol import Backend
 from opcount.curves import Curve
 from opcount.diagnostics import OpcountError
 
-MISSING_EXTRA = "emulating an ARM core needs the arm extra: pip install 'opcount[arm]'"
+MISSING_EXTRA = "emulating an ARM core needs the arm extra: pip install '.[arm]' in a clone of Opcount"
 
 
 def arm_backend(curve: Curve, core: str) -> Backend:

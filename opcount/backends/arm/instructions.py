@@ -14,7 +14,7 @@ import yaml
 from opcount.backends.arm.core import FOLDER, Core
 from opcount.diagnostics import OpcountError
 
-_MODES = {
+MODES = {
     "arm": (capstone.CS_ARCH_ARM, capstone.CS_MODE_ARM),
     "thumb": (capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS),
     "aarch64": (capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM),
@@ -78,7 +78,7 @@ class Decoder:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._forms = _forms(core.is_64_bit)
-        self._capstone = capstone.Cs(*_MODES[core.instruction_set])
+        self._capstone = capstone.Cs(*MODES[core.instruction_set])
 
     def block(self, code: bytes, address: int) -> list[Instruction]:
         """An instruction that the core's model has no figures for is an error."""

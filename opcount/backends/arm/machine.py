@@ -20,7 +20,7 @@ from opcount.diagnostics import OpcountError
 _PAGE = 4096
 _STACK, _STACK_SIZE = 0x2000_0000, 1 << 20
 _TAPE = 0x3000_0000
-_HEAP, _HEAP_SIZE = 0x6000_0000, 1 << 30
+HEAP, _HEAP_SIZE = 0x6000_0000, 1 << 30
 _PAINT = b"\xa5"
 _PAINTED_PAGE = _PAINT * _PAGE
 
@@ -56,7 +56,7 @@ class Machine:
             stack_pointer = arm_const.UC_ARM_REG_SP
         meter.map_pages(self.engine)
         self._load()
-        self._stack, self._heap = self._map(_STACK, _STACK_SIZE), self._map(_HEAP, _HEAP_SIZE)
+        self._stack, self._heap = self._map(_STACK, _STACK_SIZE), self._map(HEAP, _HEAP_SIZE)
         self.engine.mem_map(_TAPE, _pages(len(tape) + 1), unicorn.UC_PROT_READ)
         self.engine.mem_write(_TAPE, tape)
         self.engine.reg_write(stack_pointer, _STACK + _STACK_SIZE)
@@ -128,7 +128,7 @@ class Machine:
             if self._floor:  # The slots come first, and stay zero.
                 self._heap[self._heap_used : size] = _PAINT * (size - self._heap_used)
             self._heap_used = size
-        self._answer(_HEAP if size <= _HEAP_SIZE else 0)
+        self._answer(HEAP if size <= _HEAP_SIZE else 0)
 
     def _write(self) -> None:
         self.reply += self.engine.mem_read(self._argument(0), self._argument(1))
