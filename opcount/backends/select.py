@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from opcount.diagnostics import unknown_name
+from opcount.diagnostics import OpcountError, unknown_name
 
 if TYPE_CHECKING:
     from opcount.backends.protocol import Backend
@@ -11,12 +11,19 @@ if TYPE_CHECKING:
 NATIVE = "native"
 ARM_CORES = ("arm9", "xscale", "cortex-m4", "cortex-a53")
 TARGETS = (NATIVE, *ARM_CORES)
+LIBRARIES = ("blst", "gnark", "arkworks", "mcl")
 
 
-def select_backend(curve: "Curve", target: str | None = None) -> "Backend":
-    """The backend for a curve on a target, which by default is this machine."""
+def select_backend(curve: "Curve", target: str | None = None, library: str | None = None) -> "Backend":
+    """The backend for a curve on a target, which by default is this machine, or in an outside library."""
     if target not in (None, *TARGETS):
         raise unknown_name("target", str(target), TARGETS)
+    if library is not None:
+        if target not in (None, NATIVE):
+            raise OpcountError(f"a library runs on this machine, not on {target}: give only one of the two")
+        from opcount.backends.libraries.backend import LibraryBackend
+
+        return LibraryBackend(curve, library)
     if target in ARM_CORES:
         from opcount.backends.arm import arm_backend
 

@@ -18,6 +18,8 @@ from opcount.database import Metadata
 from opcount.database.survey import typical
 from opcount.ops import Term
 
+VARIABLE_TIME = "The kernels are variable-time: code that protects secrets is slower."
+
 
 def metadata(backend: Backend, curve: Curve, figures: Figures) -> Metadata:
     said = {key: str(value) for key, value in backend.describe().items()}
@@ -100,7 +102,7 @@ def _element_bytes(curve: Curve) -> dict[str, tuple[int, int]]:
 
 
 def _caveats(unit: str, curve: Curve, figures: Figures, table_elements: int) -> tuple[str, ...]:
-    caveats = ["The kernels are variable-time: code that protects secrets is slower."]
+    caveats = [VARIABLE_TIME]
     if idle := figures.get(Term("INTEGER_logical_and")):
         caveats.append(
             f"Each price includes about {idle.time:.0f} {unit} for fetching the operation from a tape."

@@ -4,11 +4,13 @@ import statistics
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from opcount.backends.habits import HasHabits
 from opcount.backends.protocol import Backend, Interval, left_out
-from opcount.bench import facts, grid
+from opcount.bench import facts, grid, libraries
 from opcount.bench.exact import ExactTimer
 from opcount.bench.prices import Figures, prices_text
 from opcount.bench.rounds import Progress, Timings, time_series
@@ -59,14 +61,19 @@ def measure(
     Each tape of `beside` is replayed once a round, so that it meets the same noise as the prices do. If it
     has a `Yardstick` between its timed parts, its times are steadied as theirs are.
     """
-    series = grid.series(curve, backend.operations, terms)
+    habits = backend.habits if isinstance(backend, HasHabits) else None
+    plan = partial(libraries.series, habits) if habits else grid.series
+    series = plan(curve, backend.operations, terms)
     progress = progress or (lambda *_: None)
     exact = ExactTimer(backend, seconds) if left_out(backend) else None
     if exact:
         timings = exact.time_series(series, terms is None, beside, progress)
     else:
         timings = time_series(backend, series, seconds, terms is None, beside, progress)
-    metadata, prices = facts.metadata(backend, curve, timings.fitted), prices_text(timings.fitted)
+    metadata = facts.metadata(backend, curve, timings.fitted)
+    prices = prices_text(timings.fitted, partial(libraries.library_price_lines, habits) if habits else None)
+    if habits:
+        metadata = libraries.described(habits, metadata)
     warnings = list(_noise(timings))
     remarks = [f"Times are scaled to the machine's best speed; it was usually {timings.slowdown:.0%} slower."]
     if exact:

@@ -1,7 +1,9 @@
 """Write measured figures as a database's prices: numbers, fitted lines, and tables that `models.gp` reads."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from opcount import ops
@@ -65,7 +67,8 @@ def _rank(name: str) -> int:
     return bool(row.sizes) + (len(row.sizes) > 1 or row.verb == "ntt")
 
 
-def price_lines(name: str, own: Figures) -> Iterator[str]:
+def price_lines(name: str, own: Figures, steps: Sequence[int] = ()) -> Iterator[str]:
+    """`steps` are the sizes at which a product of powers changes algorithm."""
     owner, row = ops.owner(name), ops.BY_NAME[name]
     head = f"{name}({', '.join(row.sizes)}) ="
     powers, product = f"{owner}_powers", f"{owner}_mul"
@@ -82,11 +85,13 @@ def price_lines(name: str, own: Figures) -> Iterator[str]:
         yield _remark(own, size)
         yield f"{head} if({size}, {_line(own, size)}, 0);"
     elif row.verb == "batch":
-        yield from table_lines(powers, "[n, time] for a product of n powers", own)
+        yield from table_lines(powers, "[n, time] for a product of n powers", own, steps)
         yield f"{head} Powers({powers}, n) + m * {product};"
     elif row.verb == "bitexp":
         widths = sorted({term.sizes[0] for term in own})
-        yield from table_lines(f"{owner}_short", "[n, and a time for each width] for short exponents", own)
+        yield from table_lines(
+            f"{owner}_short", "[n, and a time for each width] for short exponents", own, steps
+        )
         yield f"{owner}_widths = {widths};"
         yield f"{head} Short_powers({powers}, {owner}_short, {owner}_widths, b, n) + m * {product};"
     else:
@@ -106,12 +111,15 @@ def _remark(own: Figures, size: str) -> str:
     return f"\\\\ Within {worst:.1%} of {len(times)} times, for {size} from {min(times)} to {max(times)}."
 
 
-def table_lines(variable: str, legend: str, own: Figures) -> Iterator[str]:
+def table_lines(variable: str, legend: str, own: Figures, steps: Sequence[int] = ()) -> Iterator[str]:
     rows: dict[int, list[Figure]] = defaultdict(list)
     for term, figure in own.items():
         rows[size_of(term)].append(figure)
     across = [rising([figure.time for figure in row]) for row in rows.values()]
-    columns: list[Sequence[float]] = [list(rows), *(rising(column) for column in zip(*across, strict=True))]
+    edges = [0, *(bisect_left(list(rows), step) for step in steps), len(rows)]
+    columns: list[Sequence[float]] = [list(rows)]
+    for column in zip(*across, strict=True):
+        columns.append([time for start, stop in pairwise(edges) for time in rising(column[start:stop])])
     texts = [[str(n) for n in rows], *([_number(time) for time in column] for column in columns[1:])]
     padded = [[text.rjust(max(map(len, column))) for text in column] for column in texts]
     has_spread = any(figure.spread for figure in own.values())

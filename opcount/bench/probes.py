@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from opcount import ops
 from opcount.bench.yardstick import Yardstick
-from opcount.execute.opcodes import GROUPS, OPCODES
+from opcount.execute.opcodes import GROUPS, OPCODES, SOURCE_GROUPS
 from opcount.execute.tape import Slots, Tape
 from opcount.ops import Term
 
@@ -46,6 +46,8 @@ class Probe(NamedTuple):
 class _Pool(NamedTuple):
     kind: str
     bits: int = 0
+    projective: bool = False
+    """A library may take a shortcut for an affine point, which a scheme's results seldom are."""
 
 
 class _Need(NamedTuple):
@@ -118,9 +120,10 @@ def _lengths(term: Term) -> dict[str, int]:
 def _needs(term: Term) -> Iterator[_Need]:
     lengths = _lengths(term)
     taken: Counter[str] = Counter()
-    for kind, length, _ in OPCODES[term.name].operands:
+    for kind, length, affine in OPCODES[term.name].operands:
         width = lengths[length]
-        pool = _Pool(kind, lengths.get("bits", 0) if kind == "INTEGER" else 0)
+        projective = kind in SOURCE_GROUPS and not affine
+        pool = _Pool(kind, lengths.get("bits", 0) if kind == "INTEGER" else 0, projective)
         yield _Need(pool, taken[kind], max(width, _TURNS.get(kind, 0)), width)
         # Two operands differ, or a product would be a square. A comparison does its whole work on equal ones.
         taken[kind] += 0 if term.name.endswith("_eq") else width
@@ -132,24 +135,26 @@ def _fill(tape: Tape, needs: list[_Need]) -> dict[_Pool, Slots]:
         if width:
             sizes[pool] = max(sizes[pool], start + stretch)
     for pool, size in list(sizes.items()):
-        if source := _source(pool.kind):
+        if source := _source(pool):
             sizes[source] = max(sizes[source], size)
     pools: dict[_Pool, Slots] = {}
-    for pool, size in sorted(sizes.items(), key=lambda item: _source(item[0].kind) is not None):
-        source = _source(pool.kind)
+    for pool, size in sorted(sizes.items(), key=lambda item: _source(item[0]) is not None):
+        source = _source(pool)
         pools[pool] = _made(tape, pool, size, pools[source] if source else None)
     return pools
 
 
-def _source(kind: str) -> _Pool | None:
-    """The pool from which slots of this kind are made, if any."""
+def _source(pool: _Pool) -> _Pool | None:
+    """The pool from which this one is made, if any."""
+    kind = pool.kind
     group = "GROUP2" if kind == "PREPARED" else kind.partition("_")[0]
-    return _Pool(group) if group != kind else None
+    return _Pool(group) if group != kind or pool.projective else None
 
 
 def _made(tape: Tape, pool: _Pool, size: int, elements: Slots | None) -> Slots:
     if elements is not None:
-        verb = {"PREPARED": "prepare", "TABLE": "table", "ENCODED": "compress"}[pool.kind.rpartition("_")[2]]
+        verbs = {"PREPARED": "prepare", "TABLE": "table", "ENCODED": "compress"}
+        verb = "square" if pool.projective else verbs[pool.kind.rpartition("_")[2]]
         return tape.each(size, f"{elements.kind}_{verb}", elements.cycle())
     match pool.kind:
         case "INTEGER":

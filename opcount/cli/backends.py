@@ -2,11 +2,17 @@
 
 import click
 
-from opcount.backends.select import NATIVE, TARGETS
+from opcount.backends.select import LIBRARIES, NATIVE, TARGETS
 
 target_option = click.option(
     "--target",
     type=click.Choice(TARGETS, case_sensitive=False),
     default=NATIVE,
     help="Where the kernels run: on this machine, or on an emulated core whose cycles are modelled.",
+)
+
+library_option = click.option(
+    "--library",
+    type=click.Choice(LIBRARIES, case_sensitive=False),
+    help="Use this library in place of the kernels. It is fetched and built on first use, with cargo or go.",
 )

@@ -19,12 +19,15 @@ from opcount.report import show
     "--curve", "name", required=True, metavar="CURVE", help="A name from `opcount curves`, or FAMILY:SEED."
 )
 @backends.target_option
+@backends.library_option
 @click.option("-o", "--output", required=True, metavar="FILE", help="The database to write.")
 @click.option(
     "--quick", is_flag=True, help="Take about 15 seconds, not a minute: fewer samples and smaller sizes."
 )
 @options.format_option()
-def command(name: str, target: str, output: str, quick: bool, output_format: str) -> None:
+def command(
+    name: str, target: str, library: str | None, output: str, quick: bool, output_format: str
+) -> None:
     """Measure a curve on this machine, and write a database.
 
     The kernels are compiled on first use, which needs gcc or clang. FILE is replaced only when the run is
@@ -38,9 +41,9 @@ def command(name: str, target: str, output: str, quick: bool, output_format: str
 
     curve = find_curve(name)
     path = writable(output)
-    backend = select_backend(curve, target)
+    backend = select_backend(curve, target, library)
     with progress_line(curve.name) as progress:
-        progress(0, "compiling the kernels, unless they are cached")
+        progress(0, "building the tape player, unless it is cached")
         backend.replay(Tape())
         measurement = measure(backend, curve, QUICK_SECONDS if quick else FULL_SECONDS, progress=progress)
     write_atomically(path, measurement.text)

@@ -16,6 +16,7 @@ from opcount.report import show
 @options.schemes_argument
 @click.option("--curve", metavar="CURVE", required=True, help="A name from `opcount curves`, or FAMILY:SEED.")
 @backends.target_option
+@backends.library_option
 @options.pdb_option()
 @options.function_option
 @options.set_option
@@ -34,6 +35,7 @@ def command(
     schemes: tuple[str, ...],
     curve: str,
     target: str,
+    library: str | None,
     pdbs: tuple[str, ...],
     functions: tuple[str, ...],
     settings: dict[str, str],
@@ -57,7 +59,7 @@ def command(
 
     programs = [load(scheme) for scheme in dict.fromkeys(schemes)]
     chosen = find_curve(curve)
-    backend = select_backend(chosen, target)
+    backend = select_backend(chosen, target, library)
     with progress_line("validating") as progress:
         validation = validate(
             programs, chosen, backend, find(pdbs), functions, settings, seed, trust, progress

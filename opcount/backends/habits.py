@@ -1,0 +1,20 @@
+"""What a benchmark must know of an outside library, beyond the operations that it has."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol, runtime_checkable
+
+
+class Habits(NamedTuple):
+    steps: Mapping[str, tuple[int, ...]]
+    """For a group, or `pairing`: each size n at which a batch takes another algorithm than at n - 1."""
+    composed: Mapping[str, str]
+    """For each operation that the library lacks, what its player makes it of."""
+    has_tables: bool
+    """If not, its player treats a fixed base as an ordinary one."""
+    caveats: tuple[str, ...]
+
+
+@runtime_checkable
+class HasHabits(Protocol):
+    @property
+    def habits(self) -> Habits: ...

@@ -1,0 +1,212 @@
+// The library's groups and pairings, for either curve. Each curve is a package with the same names.
+
+package main
+
+import (
+	"bytes"
+	"io"
+	"math/big"
+
+	"github.com/consensys/gnark-crypto/ecc"
+)
+
+// Fewer powers than this are faster one by one than by MultiExp.
+const fewestForMultiExp = 10
+
+type jacobian[J, A, S any] interface {
+	*J
+	AddAssign(a *J) *J
+	Double(a *J) *J
+	Neg(a *J) *J
+	Equal(a *J) bool
+	FromAffine(a *A) *J
+	ScalarMultiplication(a *J, exponent *big.Int) *J
+	MultiExp(bases []A, exponents []S, config ecc.MultiExpConfig) (*J, error)
+}
+
+type affine[A any] interface {
+	*A
+	IsInSubGroup() bool
+	SetBytes(bytes []byte) (int, error)
+}
+
+// points describes a source group with coordinates C, as far as its types' methods do not.
+type points[J, A, C any] struct {
+	generator   J
+	coordinates func(a *J) (x, y, z *C)
+	pair        func(x, y *C) A
+	normalize   func(elements []J) []A
+	write       func(a *A) []byte
+	unchecked   func(r io.Reader, result any) error
+	hash        func(message, tag []byte) (A, error)
+}
+
+func sourceGroup[J, A, C, S any, PJ jacobian[J, A, S], PA affine[A], PC field[C]](
+	p points[J, A, C], fr *scalars[S],
+) *group[J, A, S] {
+	var power J
+	var integer big.Int
+	identity := *PJ(new(J)).FromAffine(new(A))
+	return &group[J, A, S]{
+		identity:  identity,
+		generator: p.generator,
+		product:   func(result, a, b *J) { *result = *a; PJ(result).AddAssign(b) },
+		square:    func(result, a *J) { PJ(result).Double(a) },
+		inverse:   func(result, a *J) { PJ(result).Neg(a) },
+		equal:     func(a, b *J) bool { return PJ(a).Equal(b) },
+		lift:      func(result *J, a *A) { PJ(result).FromAffine(a) },
+		affine: func(result *A, a *J) {
+			if x, y, z := p.coordinates(a); PC(z).IsZero() {
+				*result = *new(A)
+			} else {
+				*result = p.pair(x, y)
+			}
+		},
+		normalize: p.normalize,
+		powers: func(result *J, bases []A, exponents []S, _ int) {
+			if len(bases) >= fewestForMultiExp {
+				must(PJ(result).MultiExp(bases, exponents, ecc.MultiExpConfig{NbTasks: 1}))
+				return
+			}
+			*result = identity
+			for i := range bases {
+				PJ(&power).ScalarMultiplication(PJ(&power).FromAffine(&bases[i]), fr.integer(&exponents[i], &integer))
+				PJ(result).AddAssign(&power)
+			}
+		},
+		member: func(a *A) bool { return PA(a).IsInSubGroup() },
+		write:  p.write,
+		read: func(result *A, data []byte, checked bool) bool {
+			if !checked {
+				return p.unchecked(bytes.NewReader(data), result) == nil
+			}
+			_, err := PA(result).SetBytes(data)
+			return err == nil
+		},
+		hash: p.hash,
+	}
+}
+
+// sharingInversion makes points affine by Montgomery's trick, which the library offers only in the first group.
+func sharingInversion[J, A, C any, P field[C]](p *points[J, A, C]) func(elements []J) []A {
+	var running, inverse, x, y C
+	return func(elements []J) []A {
+		before, all := make([]C, len(elements)), make([]A, len(elements))
+		P(&running).SetOne()
+		for i := range elements {
+			if _, _, z := p.coordinates(&elements[i]); !P(z).IsZero() {
+				before[i] = running
+				P(&running).Mul(&running, z)
+			}
+		}
+		P(&running).Inverse(&running)
+		for i := len(elements) - 1; i >= 0; i-- {
+			if jx, jy, z := p.coordinates(&elements[i]); !P(z).IsZero() {
+				P(&inverse).Mul(&running, &before[i])
+				P(&running).Mul(&running, z)
+				P(&y).Mul(P(&x).Mul(&inverse, &inverse), &inverse)
+				all[i] = p.pair(P(&x).Mul(&x, jx), P(&y).Mul(&y, jy))
+			}
+		}
+		return all
+	}
+}
+
+type target[T any] interface {
+	*T
+	SetOne() *T
+	Mul(a, b *T) *T
+	Equal(a *T) bool
+	CyclotomicSquare(a *T) *T
+	InverseUnitary(a *T) *T
+	CyclotomicExp(a T, exponent *big.Int) *T
+	ExpGLV(a T, exponent *big.Int) *T
+	IsInSubGroup() bool
+	Marshal() []byte
+}
+
+func targetGroup[T, S any, P target[T]](generator T, fr *scalars[S]) *group[T, T, S] {
+	var power T
+	var integer big.Int
+	same := func(result, a *T) { *result = *a }
+	return &group[T, T, S]{
+		identity:  *P(new(T)).SetOne(),
+		generator: generator,
+		product:   func(result, a, b *T) { P(result).Mul(a, b) },
+		square:    func(result, a *T) { P(result).CyclotomicSquare(a) },
+		inverse:   func(result, a *T) { P(result).InverseUnitary(a) },
+		equal:     func(a, b *T) bool { return P(a).Equal(b) },
+		lift:      same,
+		affine:    same,
+		normalize: func(elements []T) []T { return elements },
+		powers: func(result *T, bases []T, exponents []S, bits int) {
+			P(result).SetOne()
+			for i := range bases {
+				if fr.integer(&exponents[i], &integer); bits > 128 {
+					P(&power).ExpGLV(bases[i], &integer)
+				} else {
+					P(&power).CyclotomicExp(bases[i], &integer)
+				}
+				P(result).Mul(result, &power)
+			}
+		},
+		member: func(a *T) bool { return P(a).IsInSubGroup() },
+		write:  func(a *T) []byte { return P(a).Marshal() },
+	}
+}
+
+// pairing has prepared second arguments L.
+type pairing[A1, A2, T, L any] struct {
+	prepare   func(q A2) L
+	loop      func(ps []A1, qs []A2) (T, error)
+	fixedLoop func(ps []A1, lines []L) (T, error)
+	final     func(f *T, more ...*T) T
+}
+
+func addGroups[J1, A1, J2, A2, T, L, S any, P target[T]](
+	t *tape, fr *scalars[S], g1 *group[J1, A1, S], g2 *group[J2, A2, S], e pairing[A1, A2, T, L],
+) {
+	ps, qs, lines := make([]A1, 1), make([]A2, 1), []L(nil)
+	g1.affine(&ps[0], &g1.generator)
+	g2.affine(&qs[0], &g2.generator)
+	generator := must(e.loop(ps, qs))
+	gt := targetGroup[T, S, P](e.final(&generator), fr)
+	g1.add(t, "GROUP1", 0, fr)
+	g2.add(t, "GROUP2", 1, fr)
+	gt.add(t, "TARGET", 2, fr)
+
+	prepared := bank(t.slots[kindPrepared], *new(L))
+	loop := func(in *instruction, list int) T {
+		if ps, qs = g1.bases(ps[:0], in, list), g2.bases(qs[:0], in, list+1); len(ps) == 0 {
+			return gt.identity
+		}
+		return must(e.loop(ps, qs))
+	}
+	copiers[kindPrepared] = func(in *instruction) { copySlots(in, prepared) }
+	operations["GROUP2_prepare"] = func(in *instruction) {
+		qs = g2.bases(qs[:0], in, 1)
+		prepared[in.slot(0)] = e.prepare(qs[0])
+	}
+	operations["pairing_batch"] = func(in *instruction) {
+		result := gt.at(in, 0)
+		*result = loop(in, 1)
+		*result = e.final(result)
+	}
+	operations["pairing_prepared"] = func(in *instruction) {
+		result := gt.at(in, 0)
+		// The loop overwrites its lines, so it gets copies.
+		if *result = loop(in, 3); in.length(1) > 0 {
+			ps, lines = g1.bases(ps[:0], in, 1), gather(lines[:0], in, 2, prepared)
+			fixed := must(e.fixedLoop(ps, lines))
+			gt.product(result, result, &fixed)
+		}
+		*result = e.final(result)
+	}
+}
+
+// pairingOf lets Go infer the types, which it does not do for a literal.
+func pairingOf[A1, A2, T, L any](
+	prepare func(A2) L, loop func([]A1, []A2) (T, error), fixedLoop func([]A1, []L) (T, error), final func(*T, ...*T) T,
+) pairing[A1, A2, T, L] {
+	return pairing[A1, A2, T, L]{prepare, loop, fixedLoop, final}
+}

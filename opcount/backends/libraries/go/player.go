@@ -1,0 +1,148 @@
+// A tape player for gnark-crypto. docs/tapes.md gives the format.
+//
+// This file is the loop: control instructions, counters and the clock.
+package main
+
+import (
+	"encoding/binary"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+type operation = func(*instruction)
+
+var operations = map[string]operation{}
+
+// What `constant`, `copy` and `read` do with each kind of slot.
+var (
+	setters [kinds]operation
+	copiers [kinds]operation
+	readers [kinds]func(slot int) []byte
+)
+
+func main() {
+	runtime.GOMAXPROCS(1)
+	t := parse(must(io.ReadAll(os.Stdin)))
+	addStrings(t)
+	switch strings.Join(os.Args[1:], " ") {
+	case "bls12-381":
+		addBLS12381(t)
+	case "bn254":
+		addBN254(t)
+	default:
+		fail("the curve is bls12-381 or bn254")
+	}
+	play(t)
+	finish(tagDone, nil)
+}
+
+func play(t *tape) {
+	type repeat struct {
+		body, left int
+		outer      uint32
+	}
+	var repeats []repeat
+	var next, reads, timedFrom int
+	var started int64
+	runs := bank(len(t.instructions), uint64(0))
+
+	operations["constant"] = func(in *instruction) { setters[in.lists[0].kind](in) }
+	operations["copy"] = func(in *instruction) { copiers[in.lists[0].kind](in) }
+	operations["read"] = func(in *instruction) {
+		in.each(0, func(slot int) { reply(tagValue, reads, readers[in.lists[0].kind](slot)) })
+		reads++
+	}
+	operations["repeat"] = func(in *instruction) {
+		repeats = append(repeats, repeat{next, in.parameter, round})
+		round *= uint32(in.parameter)
+	}
+	operations["end"] = func(*instruction) {
+		if len(repeats) == 0 {
+			fail("the tape has a bad repeat")
+		}
+		open := &repeats[len(repeats)-1]
+		if open.left--; open.left > 0 {
+			next, round = open.body, round+1
+		} else {
+			round, repeats = open.outer, repeats[:len(repeats)-1]
+		}
+	}
+	operations["start"] = func(*instruction) { timedFrom, started = next-1, clock() }
+	operations["stop"] = func(*instruction) {
+		time, part := clock()-started, t.instructions[timedFrom:next]
+		count(t.names, part, runs[timedFrom:next])
+		reply(tagInterval, part[0].parameter, binary.LittleEndian.AppendUint64(nil, uint64(time)))
+	}
+
+	actions := make([]operation, len(t.names))
+	for opcode, name := range t.names {
+		if actions[opcode] = operations[name]; actions[opcode] == nil {
+			fail("this player lacks %s", name)
+		}
+	}
+	warmHeap()
+	for next < len(t.instructions) {
+		in := &t.instructions[next]
+		runs[next]++
+		next++
+		actions[in.opcode](in)
+	}
+}
+
+// count reports how often each term of a timed part ran, and clears its counters.
+func count(names []string, part []instruction, runs []uint64) {
+	terms := map[[4]int]uint64{}
+	for i := range part {
+		if s, counted := sizes(names[part[i].opcode], &part[i]); counted {
+			terms[[4]int{part[i].opcode, s[0], s[1], s[2]}] += runs[i]
+		}
+	}
+	clear(runs)
+	for term, total := range terms {
+		reply(tagCount, term[0], appendWords(binary.LittleEndian.AppendUint64(nil, total), term[1:]...))
+	}
+}
+
+func sizes(name string, in *instruction) (sizes [3]int, counted bool) {
+	_, verb, _ := strings.Cut(name, "_")
+	if name == "pairing_batch" || name == "BYTES_hash" || verb == "normalize" || verb == "ntt" {
+		return [3]int{in.length(1)}, true
+	}
+	switch verb {
+	case "", "begin", "root", "generator", "identity", "sample", "compress", "decompress":
+		return sizes, false
+	case "digest":
+		sizes = [3]int{in.length(0)}
+	case "prepared":
+		sizes = [3]int{in.length(1) + in.length(3), in.length(1)}
+	case "batch":
+		sizes = [3]int{in.length(1), in.length(3)}
+	case "bitexp":
+		sizes = [3]int{in.parameter, in.length(1), in.length(3)}
+	case "fixed":
+		sizes = [3]int{in.length(1), in.length(3), in.length(5)}
+	}
+	return sizes, true
+}
+
+// clock is the processor time of the whole process: goroutines and the collector move between threads.
+func clock() int64 {
+	var now unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now); err != nil {
+		fail("cannot read the clock: %v", err)
+	}
+	return now.Nano()
+}
+
+// warmHeap gives the allocator touched pages, as a program that has run for a while has.
+func warmHeap() {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	runtime.KeepAlive(bank(int(stats.NextGC/8), uint64(1)))
+	runtime.GC()
+}

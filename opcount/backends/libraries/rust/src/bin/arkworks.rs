@@ -1,0 +1,265 @@
+//! arkworks. It has no hash to BN254, so that is composed.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use ark_ec::hashing::curve_maps::wb::{WBConfig, WBMap};
+use ark_ec::hashing::{map_to_curve_hasher::MapToCurveBasedHasher, HashToCurve};
+use ark_ec::pairing::{Pairing, PairingOutput};
+use ark_ec::scalar_mul::BatchMulPreprocessing;
+use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
+use ark_ec::{AffineRepr, PrimeGroup, VariableBaseMSM};
+use ark_ff::field_hashers::{DefaultFieldHasher, HashToField};
+use ark_ff::{AdditiveGroup, BigInteger, Field, PrimeField, Zero};
+use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
+use ark_serialize::{CanonicalDeserialize, CanonicalSerialize, Compress, Valid, Validate};
+use opcount_player::{fail, play, Group, Library, Point, Scalar, Table};
+use sha2::Sha256;
+
+/// The number of uses for which a table is sized. It gives windows of four bits.
+const TABLE_USES: usize = 64;
+
+type FieldHasher = DefaultFieldHasher<Sha256, 128>;
+
+#[derive(Clone, Copy)]
+struct Fr<F>(F);
+
+impl<F: PrimeField> Scalar for Fr<F> {
+    fn reduce(bytes: &[u8]) -> Self {
+        Fr(F::from_be_bytes_mod_order(bytes))
+    }
+
+    fn big_endian(&self) -> [u8; 32] {
+        self.0.into_bigint().to_bytes_be().try_into().unwrap()
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        Fr(self.0 + other.0)
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        Fr(self.0 - other.0)
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        Fr(self.0 * other.0)
+    }
+
+    fn negated(&self) -> Self {
+        Fr(-self.0)
+    }
+
+    fn reciprocal(&self) -> Self {
+        Fr(self.0.inverse().unwrap_or_default())
+    }
+
+    fn equals(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    fn raised(&self, exponent: &Self) -> Self {
+        Fr(self.0.pow(exponent.0.into_bigint()))
+    }
+
+    fn transform(values: &mut Vec<Self>, root: Self, inverse: bool) {
+        let mut domain = Radix2EvaluationDomain::<F>::new(values.len()).unwrap();
+        (domain.group_gen, domain.group_gen_inv) = (root.0, root.reciprocal().0);
+        let mut plain: Vec<F> = values.iter().map(|value| value.0).collect();
+        if inverse {
+            domain.ifft_in_place(&mut plain)
+        } else {
+            domain.fft_in_place(&mut plain)
+        }
+        *values = plain.into_iter().map(Fr).collect();
+    }
+}
+
+/// What differs between points and target elements.
+trait Form: VariableBaseMSM + PrimeGroup<ScalarField: PrimeField> + 'static {
+    /// Fewer powers than this are about as fast one by one as by `msm`, or faster.
+    const FEWEST_FOR_MSM: usize;
+
+    fn base(&self) -> Self::MulBase;
+    fn from_base(base: &Self::MulBase) -> Self;
+    fn is_valid(base: &Self::MulBase) -> bool;
+    fn bytes(base: &Self::MulBase) -> Vec<u8>;
+}
+
+impl<C: SWCurveConfig> Form for Projective<C> {
+    const FEWEST_FOR_MSM: usize = 4;
+
+    fn base(&self) -> Affine<C> {
+        if self.is_zero() {
+            Affine::identity()
+        } else {
+            Affine::new_unchecked(self.x, self.y)
+        }
+    }
+
+    fn from_base(base: &Affine<C>) -> Self {
+        base.into_group()
+    }
+
+    fn is_valid(base: &Affine<C>) -> bool {
+        base.check().is_ok()
+    }
+
+    fn bytes(base: &Affine<C>) -> Vec<u8> {
+        compressed(base)
+    }
+}
+
+impl<E: Pairing> Form for PairingOutput<E> {
+    const FEWEST_FOR_MSM: usize = 16;
+
+    fn base(&self) -> Self {
+        *self
+    }
+
+    fn from_base(base: &Self) -> Self {
+        *base
+    }
+
+    fn is_valid(base: &Self) -> bool {
+        base.check().is_ok()
+    }
+
+    fn bytes(base: &Self) -> Vec<u8> {
+        compressed(base)
+    }
+}
+
+fn compressed(value: &impl CanonicalSerialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(value.compressed_size());
+    value.serialize_compressed(&mut bytes).unwrap();
+    bytes
+}
+
+#[derive(Clone, Copy)]
+struct Element<G>(G);
+
+impl<G: Form> Group for Element<G> {
+    type Scalar = Fr<G::ScalarField>;
+    type Affine = G::MulBase;
+
+    fn identity() -> Self {
+        Element(G::zero())
+    }
+
+    fn product(&self, other: &Self) -> Self {
+        Element(self.0 + other.0)
+    }
+
+    fn square(&self) -> Self {
+        Element(AdditiveGroup::double(&self.0))
+    }
+
+    fn inverse(&self) -> Self {
+        Element(-self.0)
+    }
+
+    fn equals(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    fn lift(base: &G::MulBase) -> Self {
+        Element(G::from_base(base))
+    }
+
+    fn affine(&self) -> G::MulBase {
+        self.0.base()
+    }
+
+    fn normalize(elements: &[Self]) -> Vec<G::MulBase> {
+        G::batch_convert_to_mul_base(&elements.iter().map(|element| element.0).collect::<Vec<_>>())
+    }
+
+    fn powers(bases: &mut [G::MulBase], exponents: &[Self::Scalar], _bits: usize) -> Self {
+        let exponents = exponents.iter().map(|exponent| exponent.0);
+        Element(if bases.len() < G::FEWEST_FOR_MSM {
+            bases.iter().zip(exponents).map(|(base, exponent)| G::from_base(base) * exponent).sum()
+        } else {
+            G::msm_unchecked(bases, &exponents.collect::<Vec<_>>())
+        })
+    }
+
+    fn is_member(element: &G::MulBase) -> bool {
+        G::is_valid(element)
+    }
+
+    fn write(element: &G::MulBase) -> Vec<u8> {
+        G::bytes(element)
+    }
+
+    fn tabulate(base: &G::MulBase) -> Option<Table<Self>> {
+        let table = BatchMulPreprocessing::new(G::from_base(base), TABLE_USES);
+        Some(Rc::new(move |exponent| Self::lift(&table.batch_mul(&[exponent.0])[0])))
+    }
+}
+
+fn standard_hash<C: WBConfig>(message: &[u8], tag: &[u8]) -> Affine<C> {
+    MapToCurveBasedHasher::<Projective<C>, FieldHasher, WBMap<C>>::new(tag).unwrap().hash(message).unwrap()
+}
+
+fn try_and_increment<C: SWCurveConfig>(message: &[u8], tag: &[u8]) -> Affine<C> {
+    let [start] = <FieldHasher as HashToField<C::BaseField>>::new(tag).hash_to_field::<1>(message);
+    let mut candidates = std::iter::successors(Some(start), |x: &C::BaseField| Some(*x + C::BaseField::ONE));
+    candidates.find_map(|x| Affine::<C>::get_point_from_x_unchecked(x, true)).unwrap().clear_cofactor()
+}
+
+macro_rules! source_group {
+    ($config:ty, $hash:ident) => {
+        impl Point for Element<Projective<$config>> {
+            fn generator() -> Self {
+                Element(Projective::generator())
+            }
+
+            fn read(bytes: &[u8], checked: bool) -> Option<Affine<$config>> {
+                let validate = if checked { Validate::Yes } else { Validate::No };
+                Affine::deserialize_with_mode(bytes, Compress::Yes, validate).ok()
+            }
+
+            fn hash(message: &[u8], tag: &[u8]) -> Self {
+                Element($hash::<$config>(message, tag).into())
+            }
+        }
+    };
+}
+
+source_group!(ark_bls12_381::g1::Config, standard_hash);
+source_group!(ark_bls12_381::g2::Config, standard_hash);
+source_group!(ark_bn254::g1::Config, try_and_increment);
+source_group!(ark_bn254::g2::Config, try_and_increment);
+
+struct Arkworks<E>(PhantomData<E>);
+
+impl<E: Pairing> Library for Arkworks<E>
+where
+    Element<E::G1>: Point<Scalar = Fr<E::ScalarField>, Affine = E::G1Affine>,
+    Element<E::G2>: Point<Scalar = Fr<E::ScalarField>, Affine = E::G2Affine>,
+{
+    type Scalar = Fr<E::ScalarField>;
+    type Group1 = Element<E::G1>;
+    type Group2 = Element<E::G2>;
+    type Target = Element<PairingOutput<E>>;
+    type Prepared = E::G2Prepared;
+
+    fn prepare(point: &E::G2Affine) -> E::G2Prepared {
+        (*point).into()
+    }
+
+    /// The Miller loop consumes its prepared points, so those that are kept are cloned.
+    fn pair(fixed: &[(E::G1Affine, &E::G2Prepared)], others: &[(E::G1Affine, E::G2Affine)]) -> Self::Target {
+        let fixed = fixed.iter().map(|(p, lines)| (*p, (*lines).clone()));
+        let (ps, qs): (Vec<_>, Vec<_>) = fixed.chain(others.iter().map(|(p, q)| (*p, Self::prepare(q)))).unzip();
+        Element(E::multi_pairing(ps, qs))
+    }
+}
+
+fn main() {
+    match std::env::args().nth(1).as_deref() {
+        Some("bls12-381") => play::<Arkworks<ark_bls12_381::Bls12_381>>(),
+        Some("bn254") => play::<Arkworks<ark_bn254::Bn254>>(),
+        _ => fail("the curve is bls12-381 or bn254"),
+    }
+}

@@ -1,0 +1,48 @@
+"""Prices for a library that changes algorithm, from figures that follow a known law."""
+
+import pytest
+
+from opcount.backends.habits import Habits
+from opcount.bench import Measurement, libraries
+from opcount.bench.prices import prices_text
+from opcount.bench.summary import Figure
+from opcount.curves import find_curve
+from opcount.execute.opcodes import OPCODES
+from opcount.ops import Term
+
+HABITS = Habits({"GROUP1": (20,)}, {}, has_tables=False, caveats=())
+
+
+def law(term):
+    """GROUP1 gets cheaper at 20 powers. Prepared pairs have a loop of their own."""
+    match term:
+        case "GROUP1_batch", (n, 0):
+            return 100 * n if n < 20 else 500 + 30 * n
+        case "pairing_batch", (n,):
+            return 600 + 200 * n
+        case "pairing_prepared", (n, k):
+            return 500 + 150 * k + (100 + 200 * (n - k)) * (n > k)
+    return 1
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        *(Term("GROUP1_batch", (n, 0)) for n in (5, 18, 19, 20, 22)),
+        *(Term("pairing_prepared", sizes) for sizes in ((2, 2), (2, 1), (4, 2), (7, 3))),
+    ],
+    ids=str,
+)
+def test_a_price_follows_steps_and_separate_loops(term):
+    series = libraries.series(HABITS, find_curve("bn254"), OPCODES.keys(), [term])
+    figures = {t: Figure(law(t), 0, 1) for each in series for terms in each.steps.values() for t in terms}
+    text = prices_text(figures, lambda name, own: libraries.library_price_lines(HABITS, name, own))
+    with Measurement(text, [], []).database() as database:
+        assert float(database.stated([term])[term].value) == pytest.approx(law(term), rel=0.02)
+
+
+def test_without_tables_fixed_bases_are_measured_as_ordinary_ones():
+    series = libraries.series(HABITS, find_curve("bn254"), OPCODES.keys(), [Term("GROUP2_fixed", (10, 3, 0))])
+    sizes = {each.name: set(each.steps) for each in series}
+    assert sizes.keys() == {"GROUP2_batch", "GROUP2_mul"}
+    assert sizes["GROUP2_batch"] >= {12, 16}
