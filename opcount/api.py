@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from opcount.csdl.program import Program, check, load
+from opcount.csdl.program import Program, check, load, told_apart
 from opcount.database import find
 from opcount.diagnostics import Diagnostic, OpcountError, Source
 from opcount.estimating import estimate as estimate_programs
@@ -80,7 +80,7 @@ def estimate(
         programs = [program.mirrored() for program in programs]
     _require_pari()
     estimates = estimate_programs(
-        programs, find(map(os.fspath, pdbs)), _listed(function), _texts(set), unit, trust, clock
+        told_apart(programs), find(map(os.fspath, pdbs)), _listed(function), _texts(set), unit, trust, clock
     )
     if estimates.errors and not allow_unpriced:
         raise OpcountError.of(estimates.errors)

@@ -203,7 +203,7 @@ def _add_varying(tally: Tally, each: Formula, over: Range) -> None:
     elif over.is_known and each.symbols == {over.counter}:
         over.each(lambda value: tally.add(each.at(value)))
     else:
-        counter = bound(over.counter.name)
+        counter = bound(over.counter, (*each.values(), over.start, over.stop))
         renamed = each.at(Substitution({over.counter: counter.value}))
         tally.add_item(Series(counter, over.start, over.stop, renamed), 1)
 

@@ -151,3 +151,10 @@ def test_estimating_imports_nothing_that_runs_kernels():
         runs = ("opcount.backends", "opcount.kernels", "opcount.curves", "opcount.execute")
         assert not [name for name in sys.modules if name.startswith(runs)]"""
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+def test_two_files_of_one_name_are_told_apart(opcount_on, tmp_path):
+    (tmp_path / "v2").mkdir()
+    (tmp_path / "v2" / "s.csdl").write_text(MODERN + "f() { p = q^x; }")
+    rows = opcount_on(MODERN + "f() { a = b^x; }", "estimate", "v2/s.csdl", *KIYO).json["rows"]
+    assert [(row["scheme"], row["value"]) for row in rows] == [("s.csdl", G1), ("v2/s.csdl", G2)]

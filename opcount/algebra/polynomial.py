@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
 from itertools import count as serial_numbers
@@ -57,9 +57,15 @@ def parameter(name: str) -> Symbol:
     return symbol
 
 
-def bound(name: str) -> Symbol:
-    """The counter of a sum that waits for its bounds. What was known of the loop's may not hold by then."""
-    symbol = Symbol(name, least=0)
+def bound(counter: Symbol, inside: Iterable[Count]) -> Symbol:
+    """A new counter for a sum that waits for its bounds: what was known of the loop's may not hold by then.
+
+    Its name is that of no other symbol inside the sum, so that the sum reads one way.
+    """
+    others = {found for value in inside for found in all_atoms(value) if found is not counter}
+    taken = {found.name for found in others if isinstance(found, Symbol)}
+    names = (counter.name + str(number or "") for number in serial_numbers())
+    symbol = Symbol(next(name for name in names if name not in taken), least=0)
     symbol.is_bound = True
     return symbol
 

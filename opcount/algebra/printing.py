@@ -13,7 +13,7 @@ def text(value: Count, spaced: bool = True, gp_name: Callable[[Symbol], str] | N
 
     With `gp_name`, which spells the symbols, the text is a GP expression.
     """
-    parts = [(_factors(monomial, gp_name), Fraction(c)) for monomial, c in terms_of(value).items()]
+    parts = [(_factors(monomial, spaced, gp_name), Fraction(c)) for monomial, c in terms_of(value).items()]
     degrees = [sum(exponent for _, exponent in monomial) for monomial in terms_of(value)]
     ordered = [part for _, part in sorted(zip(degrees, parts, strict=True), key=lambda p: (-p[0], p[1][0]))]
     leader = next((part for part in ordered if part[1] > 0), ordered[0])
@@ -31,17 +31,17 @@ def _term(factors: list[str], coefficient: Fraction) -> str:
     return product if coefficient.denominator == 1 else f"{product}/{coefficient.denominator}"
 
 
-def _factors(monomial: Monomial, gp_name: Callable[[Symbol], str] | None) -> list[str]:
+def _factors(monomial: Monomial, spaced: bool, gp_name: Callable[[Symbol], str] | None) -> list[str]:
     factors = []
     for atom, exponent in monomial:
-        written = _atom(atom, gp_name)
+        written = _atom(atom, spaced, gp_name)
         if exponent > 1:
             written = f"({written})^{exponent}" if atom.kind == "power" else f"{written}^{exponent}"
         factors.append(written)
     return sorted(factors)
 
 
-def _atom(atom: Atom, gp_name: Callable[[Symbol], str] | None) -> str:
+def _atom(atom: Atom, spaced: bool, gp_name: Callable[[Symbol], str] | None) -> str:
     if isinstance(atom, Symbol):
         return gp_name(atom) if gp_name else atom.name
     bare = [text(argument, False, gp_name) for argument in atom.arguments]
@@ -64,5 +64,7 @@ def _atom(atom: Atom, gp_name: Callable[[Symbol], str] | None) -> str:
             return f"if({a}>1,logint({a}-1,{b})+1)" if gp_name else f"ceil(log{b}({bare[0]}))"
         case "sum":
             last = text(atom.arguments[2] - 1, False, gp_name)
-            return f"sum({_atom(counter_of(atom), gp_name)}={bare[1]},{last},{bare[0]})"
+            first = f"{_atom(counter_of(atom), spaced, gp_name)}={bare[1]}"
+            comma = ", " if spaced else ","
+            return f"sum({first}{comma}{last}{comma}{text(atom.arguments[0], spaced, gp_name)})"
     return f"{atom.kind}({','.join(bare)})"

@@ -137,7 +137,7 @@ class _Sum(Atom):
     """A sum that waits for its bounds. Its arguments are the summand and the ends of the range."""
 
     def __init__(self, value: Count, over: Range) -> None:
-        self.counter = counter = bound(over.counter.name)
+        self.counter = counter = bound(over.counter, (value, over.start, over.stop))
         arguments = substitute(value, over.counter, counter.value), over.start, over.stop
         super().__init__("sum", arguments, lambda each, start, stop: total(each, Range(counter, start, stop)))
         self.symbols -= {counter}

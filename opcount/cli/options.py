@@ -48,9 +48,9 @@ def conclude(
 
 
 def load_schemes(schemes: Iterable[str], strict: bool, swap_groups: bool) -> "list[Program]":
-    from opcount.csdl.program import load
+    from opcount.csdl.program import load, told_apart
 
-    programs = [load(scheme, strict) for scheme in dict.fromkeys(schemes)]
+    programs = told_apart([load(scheme, strict) for scheme in dict.fromkeys(schemes)])
     return [program.mirrored() for program in programs] if swap_groups else programs
 
 

@@ -67,6 +67,12 @@ def load(scheme: str, strict: bool = False, folder: Path = Path()) -> Program:
     return check(loader.read_scheme(path), path, strict)
 
 
+def told_apart(programs: list[Program]) -> list[Program]:
+    """Programs that would share a name in a table go by their paths."""
+    names = [program.name for program in programs]
+    return [p._replace(name=p.source.name) if names.count(p.name) > 1 else p for p in programs]
+
+
 def check(source: Source, path: Path | None = None, strict: bool = False) -> Program:
     with limits.deep_recursion():
         return _Checker(loader.splice(source, path), strict).program()
@@ -240,4 +246,8 @@ class _Checker:
 
 
 def _suggestion(name: str, item: s.Node, globals_: Globals) -> str:
-    return nearest(name, [*globals_, *(node.name for node in s.walk(item) if isinstance(node, s.Variable))])
+    known = [*globals_, *(node.name for node in s.walk(item) if isinstance(node, s.Variable))]
+    # Every name of one or two letters is near many others.
+    return nearest(
+        name, known if len(name) > 2 else [other for other in known if other.lower() == name.lower()]
+    )

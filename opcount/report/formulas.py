@@ -12,6 +12,8 @@ from opcount.formula import Dearer, Formula, Item, Series, Term
 from opcount.report.model import Report, Row, Table
 from opcount.report.notation import Notation
 
+_WIDEST_COUNT = 36
+
 
 def count_report(
     program: Program,
@@ -36,12 +38,10 @@ def count_report(
             (count, f"{item_text(item, program.first)} (once)") for item, count in _ordered(counted.one_time)
         ]
         for at, (count, item) in enumerate(cells or [(0, "nothing")]):
-            lines.append(
-                Row(
-                    [name, count if isinstance(count, int) else text(count), item],
-                    counted.notes if at == 0 else (),
-                )
-            )
+            shown = count if isinstance(count, int) else text(count)
+            if output_format == "table" and isinstance(shown, str) and len(shown) > _WIDEST_COUNT:
+                shown, item = "", f"({shown}) {item}"  # the last column can wrap
+            lines.append(Row([name, shown, item], counted.notes if at == 0 else ()))
     table = Table(program.name, ["function", "count", "term"], lines, left_out_notes(left_out))
     tables = [table]
     if output_format == "table":

@@ -58,7 +58,7 @@ def require_plotting(path: Path) -> None:
     if path.suffix.lower() not in _METADATA:
         raise OpcountError(f"cannot tell the format of {path}", hint=f"end it in {listing(_METADATA, 'or')}")
     if find_spec("matplotlib") is None:
-        raise OpcountError("a plot needs matplotlib: pip install 'opcount[plot]'")
+        raise OpcountError("a plot needs matplotlib: in a clone of Opcount, pip install '.[plot]'")
 
 
 def write_plot(sweep: Sweep, path: Path, keep_unit: bool = False) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from opcount.csdl.program import Program, load
+from opcount.csdl.program import Program, load, told_apart
 from opcount.database import Location, find
 from opcount.diagnostics import Diagnostic, OpcountError
 from opcount.files import DEFAULT_PDB
@@ -84,6 +84,7 @@ class Step:
                     self._loaded[key] = load(*key, self._folder)
             if not any(self._loaded[key] is program for program in programs):
                 programs.append(self._loaded[key])
+        programs = told_apart(programs)
         return [program.mirrored() for program in programs] if self.flag("swap-groups") else programs
 
     def program(self) -> Program:

@@ -56,7 +56,7 @@ def test_a_plot_that_cannot_be_made_gets_one_line(run, monkeypatch):
     assert run(f"{SWEEP} --plot a.svg") == (
         1,
         "",
-        "error: a plot needs matplotlib: pip install 'opcount[plot]'\n",
+        "error: a plot needs matplotlib: in a clone of Opcount, pip install '.[plot]'\n",
     )
 
 

@@ -235,3 +235,8 @@ def test_an_exponent_that_doubles_is_small_then_short_then_full():
     found = body_terms("integer w = 1; for (integer i = 0; i < n; i++) { a = b^w; w *= 2; }", n=2**30)
     short = {f"GROUP1_bitexp({bits},1,0)": 1 for bits in range(17, 255)}
     assert found == {"GROUP1_square": sum(range(16)), **short, "GROUP1_batch(1,0)": 2**30 - 254}
+
+
+def test_the_counter_of_a_sum_is_named_apart_from_the_params_in_it():
+    source = "param t = 3; group1 a; f() { for (integer i = 1; i <= t; i++) Repeat(2^i, a * a); }"
+    assert terms(source) == {"GROUP1_mul": "sum(t1=0, t-1, 2*2^t1)"}
