@@ -3,9 +3,9 @@
 Run it on an idle machine: python benchmarks/sweep.py
 """
 
+import resource
 import subprocess
 import sys
-import time
 
 ROUNDS = 5
 CASES = (
@@ -18,10 +18,16 @@ CASES = (
 )
 
 
+def used() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def seconds(*arguments: str) -> float:
-    start = time.perf_counter()
+    """The processor time of a command, with that of its databases."""
+    start = used()
     subprocess.run([sys.executable, "-m", "opcount", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
+    return used() - start
 
 
 def main() -> None:

@@ -30,6 +30,8 @@ def substituted(
     pricer: Pricer, counted: Counted, symbol: Symbol, values: Sequence[int], unit: str | None
 ) -> dict[int, Estimate]:
     """The rows at values from 1 up. One at which the formula makes no sense is left out."""
+    if not counted.unknown_sizes:
+        return dict.fromkeys(values, priced_row(pricer, counted, unit, []))
     rows: dict[int, Estimate] = {}
     if not counted.one_time.symbols and all(isinstance(item, Term) for item in counted.formula.counts):
         rows = _by_terms(pricer, counted, symbol, values, unit)

@@ -10,11 +10,19 @@ from typing import Any
 from opcount.diagnostics import OpcountError, printable
 from opcount.report.model import Number, Report, Table
 
+_MOST_INDENTED_ROWS = 500
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def render_json(report: Report) -> str:
-    return json.dumps(report.document, indent=2, default=plain_number, allow_nan=False) + "\n"
+    """Many rows take a line each: with an indent, Python's encoder is several times slower."""
+    indented = json.JSONEncoder(indent=2, default=plain_number, allow_nan=False)
+    rows = report.document.get("rows", ())
+    if len(rows) <= _MOST_INDENTED_ROWS:
+        return indented.encode(report.document) + "\n"
+    lines = ",\n    ".join(map(json.JSONEncoder(default=plain_number, allow_nan=False).encode, rows))
+    rest = indented.encode({**report.document, "rows": []})
+    return rest.replace('\n  "rows": []', f'\n  "rows": [\n    {lines}\n  ]', 1) + "\n"
 
 
 def plain_number(value: Fraction) -> int | float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from opcount.diagnostics import printable
 from opcount.report.model import Cell, Math, Number, Table
-from opcount.units import UNITS, UNKNOWN
+from opcount.units import UNITS, UNKNOWN, readable_unit
 
 GAP = "-"
 _WIDEST_RATIO = 10**5
@@ -105,8 +105,7 @@ def _in_base(number: Number) -> Fraction:
 def _multiple(base: str, sizes: list[Fraction]) -> str:
     """The largest unit in which the largest size is at least 1, and a smallest time at least 0.01."""
     reach = min(max(sizes), 100 * min(sizes)) if base == "ns" else max(sizes)
-    fitting = [name for name, unit in UNITS.items() if unit.base == base and unit.scale <= reach]
-    return fitting[-1] if fitting else base
+    return readable_unit(base, reach)
 
 
 def _label(unit: str) -> str:

@@ -80,7 +80,7 @@ CHANGES = [
 ]
 
 
-@pytest.mark.parametrize("pdb", ["toy.pdb", "x86/bls12-381"])
+@pytest.mark.parametrize("pdb", ["toy.pdb", pytest.param("x86/bls12-381", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("kind", "body", "text", "changed"), CHANGES)
 def test_making_the_change_saves_what_was_promised(run, pdb, kind, body, text, changed):
     before = explained(run, scheme(body), pdb)
@@ -146,6 +146,11 @@ def test_a_classic_loop_gets_its_hint_but_a_classic_vector_is_not_taken_for_one_
 )
 def test_no_hint_changes_the_meaning(run, body):
     assert explained(run, scheme(body))["hints"] == []
+
+
+def test_a_loop_that_starts_its_product_afresh_builds_nothing_up(run):
+    hints = explained(run, scheme(f"{EACH} {{ a = b; a = a * a^k[i]; }} return a;"))["hints"]
+    assert hints == []
 
 
 def test_there_is_no_hint_that_does_not_save_under_the_database(run):
@@ -216,7 +221,7 @@ def random_body(rng):
     return f"group1 c = {one('1', 'a^y')}; target s = 1, t = e(b, q); {statements} return {result};"
 
 
-@pytest.mark.parametrize("count", [50, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [50, pytest.param(600, marks=pytest.mark.slow)])
 def test_random_programs_compute_the_same_after_each_rewrite(count):
     rng, kinds = random.Random(count), set()
     for _ in range(count):

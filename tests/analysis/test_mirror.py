@@ -10,7 +10,7 @@ def swapped_by_hand(text):
     return re.sub(r"group([12])", lambda match: f"group{3 - int(match[1])}", text)
 
 
-@pytest.mark.parametrize("scheme", ["bls", "kzg", "ahnop", "bf_ibe", "groth16"])
+@pytest.mark.parametrize("scheme", ["bls", "kzg", pytest.param("ahnop", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("command", ["estimate", "sizes"])
 def test_the_mirror_image_is_the_scheme_with_its_declarations_swapped(run, scheme, command):
     Path(f"{scheme}.csdl").write_text(

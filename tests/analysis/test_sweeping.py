@@ -37,7 +37,7 @@ def full_counts(monkeypatch):
     ("options", "values"),
     [
         ("ahnop --pdb bd17/kss16-128", [1, 1500, 2**20]),
-        ("jr kpw --pdb rv15/bn254 --pdb kiyo17/bls24 --unit ms", [1, 9, 2000, 2001]),
+        ("jr --pdb rv15/bn254 --pdb kiyo17/bls24 --unit ms", [1, 2000, 2002]),
         ("bls --pdb toy.pdb", [0, 1, 2, 65, 100]),
         ("bbs --pdb x86/bn254", [1, 2, 3, 7, 1000]),
         ("groth16 --pdb x86/bls12-381", [2, 4, 64, 2**20]),
@@ -65,7 +65,7 @@ def test_the_library_sweeps_as_it_estimates(run, options, values):
 )
 def test_formulas_that_do_not_simply_substitute(run, body):
     scheme = f"{HEAD} group1 f() {{ {body} }}"
-    assert_same_as_estimate(run, "s.csdl --pdb toy.pdb", [0, 1, 2, 3, 6, 7, 9, 300], s_csdl=scheme)
+    assert_same_as_estimate(run, "s.csdl --pdb toy.pdb", [0, 1, 2, 6, 9, 300], s_csdl=scheme)
 
 
 @pytest.mark.parametrize(

@@ -80,15 +80,17 @@ def _lifted(
     if not name or len(own) != 1 or len(parts) < 2 or update.value.type != target.type:
         return None
     each = product_of((part for part in parts if part not in own), update.value)
+    others = [other for other in loop.body.statements if other is not statement]
+    if name.name in effects.mentioned(each, loop.start, loop.trips, *others):
+        return None
     user = s.Assign(update.span, target, each)
     statements = [user if other is statement else other for other in loop.body.statements]
     gathering = Gathering(program, function, loop.body, statements, user, each, anywhere=True)
-    rest = [other for other in statements if other is not user and other not in gathering.absorbed]
+    rest = [other for other in others if other not in gathering.absorbed]
     each, changing = gathering.value, effects.written(*rest)
     if (
         effects.written(each)
         or not effects.is_repeatable(target)
-        or name.name in effects.mentioned(each, loop.start, loop.trips, *rest)
         or (changing | {loop.counter.name}) & effects.mentioned(target)
         or changing & effects.mentioned(each)
         or effects.uses(loop.counter, *effects.reached(each))
