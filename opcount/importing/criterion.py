@@ -17,6 +17,7 @@ _TEST = re.compile(r"test\s(.+?)\s\.\.\.(?:\s+|$)")
 _BENCHER = re.compile(r"(?:^|\s\.\.\.\s+)bench:")
 _BENCHER_NUMBER = r"((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)"
 _BENCHER_TIME = re.compile(rf"\s*{_BENCHER_NUMBER}\s(\S+)/iter\s+\(\+/-\s{_BENCHER_NUMBER}\)")
+_LINE_ENDS = ("]", ")", ".", "mild", "severe", "```")
 _MESSAGE = re.compile(r'\{\s*"reason"\s*:')
 
 
@@ -45,6 +46,9 @@ def read_text(source: Source) -> Results:
         previous = line or previous
     if running:
         raise cut_short(running, "this benchmark has no result")
+    # Nothing marks the end of a run, so only a cut inside a line shows.
+    if not source.lines[-1].rstrip().endswith(_LINE_ENDS) and source.lines[-1].strip():
+        raise cut_short(Span(source, len(source.lines)), "it stops inside a line")
     return Results(TOOL, source.name, benchmarks, {})
 
 

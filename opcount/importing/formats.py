@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from opcount.diagnostics import OpcountError, Source
+from opcount.diagnostics import OpcountError, Source, Span
 from opcount.files import read_source
 from opcount.importing import criterion, golang, google, zkalc
 from opcount.importing.jsonfile import field, parse
@@ -12,6 +12,7 @@ from opcount.importing.maps import Map
 from opcount.importing.results import Results
 
 _TERMINAL_CODES = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)|[\x0f\u200b\ufeff]")
+_LATE_JSON = re.compile(r'^\{\s*"', re.MULTILINE)
 _KINDS = (
     "import reads zkalc's data files, Criterion's output, `go test -bench` text and Google Benchmark's JSON"
 )
@@ -56,4 +57,7 @@ def _read(path: str, given: Map) -> Results:
         return golang.read(source)
     elif criterion.recognises(source):
         return criterion.read_text(source)
+    elif start := _LATE_JSON.search(source.text):
+        span = Span(source, source.text.count("\n", 0, start.start()) + 1)
+        raise OpcountError("JSON begins here, after other text", span, "remove what surrounds it")
     raise OpcountError(refusal, hint=_KINDS)

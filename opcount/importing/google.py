@@ -51,7 +51,7 @@ def _run(source: Source, full_name: str, records: list[dict[str, Any]]) -> Itera
             name,
             full_name,
             spread=relative(field(aggregates, "stddev", "real_time"), time),
-            threads=threads if type(threads) is int and 0 < threads < 10**6 else None,
+            threads=int(threads) if isinstance(threads, int | float) and 1 <= threads < 10**6 else None,
         )
         if record.get("error_occurred") or record.get("skipped"):
             cause = record.get("error_message") or record.get("skip_message") or "no cause is given"
@@ -67,8 +67,8 @@ def _facts(context: Any) -> dict[str, str]:
     """The host's name and the program's path stay out."""
     count, speed, date = (field(context, key) for key in ("num_cpus", "mhz_per_cpu", "date"))
     facts = {}
-    if isinstance(count, int) and isinstance(speed, int | float):
-        facts["platform"] = f"{count} CPU{'s' * (count != 1)} at {speed} MHz"
+    if all(isinstance(number, int | float) and 0 < number < 10**6 for number in (count, speed)):
+        facts["platform"] = f"{count:.0f} CPU{'s' * (count != 1)} at {speed:.0f} MHz"
     if isinstance(date, str) and re.match(r"\d{4}-\d\d-\d\d", date):
         facts["date"] = date[:10]
     return facts
