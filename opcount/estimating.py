@@ -232,9 +232,8 @@ class Counters:
         sizes, bits = self._given.sizes(self._program, database), order_bits(database)
         for counter in self._made if self._program.modern and not self._program.inlines else ():
             if counter.holds_for(bits):
-                if (
-                    counter not in self._rows
-                ):  # An earlier step made it, and may have counted other functions.
+                # An earlier step of a script may have made it, for other functions.
+                if counter not in self._rows:
                     self._rows[counter] = count_rows(counter, functions, named, concrete=True)
                 if counter.holds_for(bits):
                     return self._rows[counter]
@@ -277,10 +276,10 @@ def _dearest(
         counts: dict[Term, Rational] = {}
         for item, count in formula.counts.items():
             assert isinstance(item, Term | Dearer) and not isinstance(count, Polynomial)
-            sides = (
-                [{item: 1}] if isinstance(item, Term) else [_dearest(side, prices, settled) for side in item]
-            )
-            for term, times in (max(sides, key=value) if len(sides) > 1 else sides[0]).items():
+            if isinstance(item, Term):
+                counts[item] = counts.get(item, 0) + count
+                continue
+            for term, times in max((_dearest(side, prices, settled) for side in item), key=value).items():
                 counts[term] = counts.get(term, 0) + count * times
         settled[formula] = counts
     return settled[formula]

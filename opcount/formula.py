@@ -156,7 +156,8 @@ class Tally:
             if verb == "normalize" or (owner, verb) == ("pairing", "batch"):
                 count = 0 if sizes[0] == 0 else count
             elif verb in ("batch", "bitexp") and sizes[-2] == 0:
-                verb, sizes, count = "mul", (), count * fn.maximum(0, sizes[-1] - 1)
+                count = count * fn.maximum(0, sizes[-1] - 1)
+                verb, sizes = "mul", ()
             name = f"{owner}_{verb}"
         self.add_item(Term(name, sizes, site), count)
         return name

@@ -59,7 +59,7 @@ class ExactTimer:
         if larger := {term: 1 for term in (*fitted, *trials) if term not in self._runs}:
             progress(0.5, "larger sizes")
             self._run(larger)
-        others = []
+        others: list[list[Interval]] = []
         for tape in beside:
             progress(0.5 + 0.5 * len(others) / len(beside), "whole calls")
             others.append(self._rounds(tape))

@@ -4,7 +4,7 @@ Operands follow from the shapes in `opcodes.py`, so an operation that is added t
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -69,7 +69,7 @@ def round_tape(probes: Sequence[Probe], seed: int, exact: bool = False) -> Tape:
     for term, times, _ in probes if exact else ():
         needs[term] = [need._replace(stretch=min(need.stretch, need.width * times)) for need in needs[term]]
     with tape.timed(INPUTS):
-        lay = (lambda: None) if exact else Yardstick(tape).lay
+        lay: Callable[[], None] = (lambda: None) if exact else Yardstick(tape).lay
         pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
     with tape.repeat(9), tape.timed(CLOCK):
         pass

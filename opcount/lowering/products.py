@@ -213,7 +213,7 @@ def _may_be_huge(k: Count) -> bool:
     """Whether it can pass a curve's order. A polynomial in sizes does not, which spares its formula."""
     grows = any(symbol.least is None for symbol in symbols(k))  # its recurrence is not yet solved
     grows |= any(atom.kind == "power" for atom in all_atoms(k))
-    return grows or isinstance(k, int) or any(abs(c) >= _SMALL_EXPONENT for c in terms_of(k).values())
+    return grows or isinstance(k, int) or any(max(c, -c) >= _SMALL_EXPONENT for c in terms_of(k).values())
 
 
 def _inverse(frame: Frame, value: Value, span: Span) -> Value:

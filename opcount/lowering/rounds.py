@@ -226,8 +226,9 @@ class AnyLoop(ABC, Generic[T]):
         if finishes != 0:
             ran = one.ends if nonnegative(trips - 1) else None
             final = {v: shapes.at(head, Substitution({self.rounds: trips})) for v, head in heads.items()}
-            for variable in (v for v in ran or () if not isinstance(heads[v], Known)):
-                final[variable] = shapes.at(ran and ran[variable], Substitution(after(trips - 1)))
+            for variable, end in (ran or {}).items():
+                if not isinstance(heads[variable], Known):
+                    final[variable] = shapes.at(end, Substitution(after(trips - 1)))
             with self.round_frame(final) as finish:
                 self.finish()
                 exits.append(Flow("", finishes, {v: variables.shape_of(frame, v) for v in self.carried}))

@@ -98,7 +98,7 @@ def rational(frame: Frame, expression: s.Expression) -> Count:
                 raise NoClosedForm(symbols(base) | symbols(exponent), expression.span)
             if base == 0 and exponent < 0:
                 raise _by_zero(expression.span)
-            parts = (fn.power(part, abs(exponent)) for part in Fraction(base).as_integer_ratio())
+            parts = (fn.power(part, fn.magnitude(exponent)) for part in Fraction(base).as_integer_ratio())
             top, bottom = (_checked(part, expression.span) for part in parts)
             return exact(top * fn.reciprocal(bottom) if exponent >= 0 else bottom * fn.reciprocal(top))
     if any(isinstance(node, s.Number) and not isinstance(node.value, int) for node in s.walk(expression)):

@@ -213,7 +213,7 @@ def _bound(value: Count) -> Count | None:
         return fn.magnitude(value)
     total: Count = 0
     for monomial, coefficient in terms_of(value).items():
-        term: Count = -(-abs(coefficient) // 1)
+        term: Count = -(min(coefficient, -coefficient) // 1)
         for atom, exponent in monomial:
             most: Count | None = None
             if all(symbol.is_parameter for symbol in atom.symbols):

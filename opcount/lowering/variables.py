@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from opcount.algebra.bounds import nonnegative
 from opcount.algebra.polynomial import Count
 from opcount.algebra.printing import text
@@ -156,10 +154,10 @@ def conform(frame: Frame, value: Value, wanted: Shape, what: str, span: Span) ->
 
 def normalized(frame: Frame, value: Value, span: Span) -> Value:
     """The value with all its points affine, at one inversion for each group."""
-    projective: dict[str, Count] = Counter()
+    projective: dict[str, Count] = {}
     for leaf, times in shapes.leaves(value.shape):
         if isinstance(leaf, Element) and not leaf.affine:
-            projective[leaf.group] += times
+            projective[leaf.group] = projective.get(leaf.group, 0) + times
     if not projective:
         return value
     charges = tuple(Charge(f"{group}_normalize", (times,)) for group, times in projective.items())
@@ -188,7 +186,7 @@ def _conformed(shape: Shape, wanted: Shape, what: str, span: Span) -> Shape:
             return shape if wanted.width is None else wanted
         case Element(), Element() if shape.group == wanted.group:
             return shape
-        case (Array(), Array()) | (Bytes(), Bytes()):
+        case Array() | Bytes(), Array() | Bytes() if type(shape) is type(wanted):
             gap = shape.length - wanted.length
             if nonnegative(gap - 1) or nonnegative(-gap - 1):
                 message = f"{what} has length {text(wanted.length)}, but is given {text(shape.length)}"
@@ -281,6 +279,6 @@ def _assignment(shape: Shape) -> tuple[Charge, ...]:
         return ()
     times: Count = 1
     while isinstance(shape, Array):
-        shape, times = shape.item, times * shape.length
+        times, shape = times * shape.length, shape.item
     owner = "LIST_VARIABLE" if shape is None or isinstance(shape, Members) else shapes.owner_of(shape)
     return (Charge(f"{owner}_assign", (), times),)

@@ -11,4 +11,4 @@ FOOTPRINT_NOTE = (
 
 
 def footprint_cells(figures: Sequence[int] | None) -> list[Cell]:
-    return list(figures or [None] * len(FOOTPRINT_COLUMNS))
+    return list(figures) if figures else [None] * len(FOOTPRINT_COLUMNS)

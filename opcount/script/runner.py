@@ -59,7 +59,7 @@ def run_script(
     tables = root.mapping("a script").get("tables")
     for node in tables.items("tables") if tables else ():
         _check_table(node, steps)
-    results = {}
+    results: dict[str, Result] = {}
     with reusing():
         for name, planned in steps.items():
             planned.step.progress = lambda done, doing: progress((len(results) + done) / len(steps), doing)

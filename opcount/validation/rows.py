@@ -55,7 +55,8 @@ class Comparison(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         fields = self._asdict() | {"error": self.error, "notes": list(self.notes)}
-        used = fields.pop("footprint")
+        del fields["footprint"]
+        used = self.footprint
         return fields | (dict(zip(FOOTPRINT, used.figures, strict=True)) if used else {})
 
 

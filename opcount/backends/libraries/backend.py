@@ -51,5 +51,4 @@ class LibraryBackend:
 
     def replay(self, tape: Tape) -> Replay:
         require_operations(self, f"the player for {self._name}", tape)
-        command = [self.program, self._curve]
-        return replay_in_child(command, f"the player for {self._name}", tape)
+        return replay_in_child([self.program, self._curve], f"the player for {self._name}", tape)
