@@ -2,7 +2,9 @@
 title: Cortex-A53
 instruction_set: aarch64
 unicorn: UC_CPU_ARM64_A53
-zig: [-target, aarch64-freestanding-none, -mcpu=cortex_a53-neon-fp_armv8-aes-sha2-crypto]
+# The model has no NEON. zig ignores -mgeneral-regs-only, and its C compiler must be told apart from -mcpu.
+zig: [-target, aarch64-freestanding-none, -mcpu=cortex_a53-neon-fp_armv8-aes-sha2-crypto,
+      -Xclang, -target-feature, -Xclang, -neon, -Xclang, -target-feature, -Xclang, -fp-armv8]
 gcc: [-mcpu=cortex-a53, -mgeneral-regs-only]
 left_out: caches and memory wait states
 width: 2
