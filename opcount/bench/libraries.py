@@ -64,7 +64,13 @@ def described(habits: Habits, metadata: Metadata) -> Metadata:
         if name in metadata.spread
     )
     general = (caveat for caveat in metadata.caveats if caveat != VARIABLE_TIME)
-    return metadata._replace(notes=notes, caveats=(*habits.caveats, *general))
+    steps = tuple(
+        (name, n)
+        for name in metadata.spread
+        if ops.BY_NAME[name].verb in ("batch", "bitexp", "fixed", "prepared")
+        for n in habits.steps.get(ops.owner(name), ())
+    )
+    return metadata._replace(notes=notes, steps=steps, caveats=(*habits.caveats, *general))
 
 
 def _parts(habits: Habits, term: Term) -> Iterator[Term]:

@@ -128,10 +128,16 @@ def _bad_prices(database: Database) -> Iterator[Diagnostic]:
             yield from error.diagnostics
 
 
+def _crosses_step(small: Term, large: Term, database: Database) -> bool:
+    sizes = zip(ops.operation(small.name).sizes, small.sizes, large.sizes, strict=True)
+    spans = [range(low + 1, high + 1) for size, low, high in sizes if size in ("n", "f")]
+    return any(name == small.name and n in span for name, n in database.metadata.steps for span in spans)
+
+
 def _fall(series: list[Term], database: Database) -> Iterator[Diagnostic]:
     values = [(term, price.value) for term, price in database.stated(series).items() if price]
     for (small, more), (large, less) in pairwise(values):
-        if less < more:
+        if less < more and not _crosses_step(small, large, database):
             small, large = _spelt(small, database), _spelt(large, database)
             message = (
                 f"the price falls as the size grows: {small} is {float(more):g}, {large} is {float(less):g}"

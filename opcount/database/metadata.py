@@ -54,6 +54,8 @@ class Metadata(NamedTuple):
     """For a term with its sizes, as the file spells it: the figures that FOOTPRINT names."""
     notes: tuple[tuple[str, str], ...] = ()
     """A term's name, and what every row that uses its price must say: that it is composed, for instance."""
+    steps: tuple[tuple[str, int], ...] = ()
+    """A term's name, and a number of bases or pairs at which its algorithm changes, so its price may fall."""
     caveats: tuple[str, ...] = ()
 
     @property
@@ -77,6 +79,7 @@ class Metadata(NamedTuple):
                 term: dict(zip(FOOTPRINT, figures, strict=True)) for term, figures in self.footprints.items()
             },
             "notes": [{"term": term, "note": note} for term, note in self.notes],
+            "steps": [{"term": term, "size": size} for term, size in self.steps],
             "measured": [
                 {"term": term, "size": size, "least": least, "most": most}
                 for (term, size), (least, most) in self.measured.items()
@@ -135,6 +138,7 @@ def read_metadata(session: Session, internal: Callable[[str], str]) -> Metadata:
         element_bytes={internal(f"{group}_")[:-1]: sizes for group, sizes in found.element_bytes.items()},
         spread={internal(term): spread for term, spread in found.spread.items()},
         notes=tuple((internal(term), note) for term, note in found.notes),
+        steps=tuple((internal(term), size) for term, size in found.steps),
         measured={
             _size_of(internal(term), size, session): span for (term, size), span in found.measured.items()
         },
@@ -224,6 +228,10 @@ _READERS: dict[str, tuple[Callable[[Value], Any], str]] = {
     "footprints": (
         lambda value: {term: tuple(rest) for term, *rest in _rows(value, _text, *[_whole] * len(FOOTPRINT))},
         'a vector of rows such as ["GROUP1_mul", 4000, 500, 0, 3000]',
+    ),
+    "steps": (
+        lambda value: tuple((term, size) for term, size in _rows(value, _text, _whole)),
+        'a vector of rows such as ["GROUP1_batch", 32]',
     ),
     "caveats": (lambda value: tuple(map(_text, _vector(value))), "a vector of strings"),
 }

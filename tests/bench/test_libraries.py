@@ -7,6 +7,7 @@ from opcount.bench import Measurement, libraries
 from opcount.bench.prices import prices_text
 from opcount.bench.summary import Figure
 from opcount.curves import find_curve
+from opcount.database.check import check
 from opcount.execute.opcodes import OPCODES
 from opcount.ops import Term
 
@@ -46,3 +47,10 @@ def test_without_tables_fixed_bases_are_measured_as_ordinary_ones():
     sizes = {each.name: set(each.steps) for each in series}
     assert sizes.keys() == {"GROUP2_batch", "GROUP2_mul"}
     assert sizes["GROUP2_batch"] >= {12, 16}
+
+
+@pytest.mark.parametrize(("step", "is_reported"), [(20, False), (21, True)])
+def test_a_price_may_fall_only_at_a_declared_step(step, is_reported):
+    text = f'PDB_steps = [["GROUP1_batch", {step}]];\nGROUP1_batch(n, m) = m + n * if(n < 20, 100, 50);\n'
+    with Measurement(text, [], []).location() as location:
+        assert any("the price falls" in finding.message for finding in check(location)) == is_reported

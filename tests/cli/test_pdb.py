@@ -66,7 +66,7 @@ def test_a_sound_database_passes_with_its_helpers_unread(check):
             "pairing_batch(256) is 256, pairing_batch(384) is 192",
         ),
         ("400 * b * n", "400 * n / b", "falls as the size grows: GROUP1_bitexp(16,1,0)"),
-        ("= 40000;", "= 4 +;", "my.pdb:53:1: error: GP: syntax"),
+        ("= 40000;", "= 4 +;", "my.pdb:56:1: error: GP: syntax"),
     ],
 )
 def test_each_kind_of_fault_fails_the_check(check, old, new, complaint):
@@ -77,7 +77,7 @@ def test_each_kind_of_fault_fails_the_check(check, old, new, complaint):
 
 def test_all_faults_are_listed_at_once(check):
     status, text = check(FORMAT1 + "GROUP1_hash = -1; TARGET_inv = u;", "--format", "json")
-    assert (status, [row["place"] for row in json.loads(text)["rows"]]) == (1, ["my.pdb:61"] * 2)
+    assert (status, [row["place"] for row in json.loads(text)["rows"]]) == (1, ["my.pdb:64"] * 2)
 
 
 def test_missing_metadata_fails_only_a_strict_check(check):
