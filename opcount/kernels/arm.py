@@ -4,13 +4,15 @@ Routines follow the procedure call standard: the result is at r0, and the operan
 
 A product holds a strip of four limbs of one operand in registers, and a window of four limbs of the result.
 Each limb of the other operand adds a row to the window and pushes one limb out of it. The step is Thumb-2's
-UMAAL, which ARMv5 makes of two additions and UMLAL.
+UMAAL, which ARMv5 makes of two additions and UMLAL. aarch64.py has the routines for 64-bit cores.
 """
 
 import re
 from collections.abc import Sequence
 
-MOST_LIMBS = 40
+from opcount.kernels import aarch64
+
+_MOST_LIMBS = 40
 """Routines are unrolled, so wider fields keep the portable loops."""
 
 _STRIP = ("r3", "r4", "r5", "r6")
@@ -27,6 +29,13 @@ class _Routine:
 
     def emit(self, *lines: str) -> None:
         self.lines += lines
+
+    def function(self, name: str) -> list[str]:
+        """It finds the address of its constants at the label 8, before it."""
+        getattr(self, name)()
+        used = re.findall(r"\br\d+", " ".join(self.lines))
+        saved = ", ".join(f"r{i}" for i in range(4, 12) if f"r{i}" in used)
+        return [f"push {{{saved}, lr}}", *self.lines, f"9: pop {{{saved}, pc}}"]
 
     def add_lazy(self) -> None:
         self._chain("add", "r1", self._n)
@@ -145,21 +154,30 @@ class _Routine:
 _ROUTINES = ("add_lazy", "add", "sub", "wide_add", "wide_sub", "wide_middle", "mul_wide", "reduce")
 
 
-def primitives(portable: str, field: str, modulus: int, limbs: int, signed_wide: bool, thumb: bool) -> str:
+def generates(instruction_set: str, limbs: int) -> bool:
+    return limbs <= (aarch64.MOST_LIMBS if instruction_set == "aarch64" else _MOST_LIMBS)
+
+
+def primitives(
+    portable: str, field: str, modulus: int, limbs: int, signed_wide: bool, instruction_set: str
+) -> str:
     """`portable`, which is montgomery.c for this field, with assembly in place of its hot functions."""
-    if limbs > MOST_LIMBS:
+    if not generates(instruction_set, limbs):
         return portable
-    words = [*(modulus >> 32 * i & (2**32 - 1) for i in range(limbs)), -pow(modulus, -1, 2**32) % 2**32]
-    assembly = [".syntax unified", ".thumb" if thumb else ".arm", ".pushsection .rodata", ".p2align 2"]
-    assembly += [f"{field}_constants:", *(f".word {word:#x}" for word in words), ".popsection"]
+    is_64_bit, thumb = instruction_set == "aarch64", instruction_set == "thumb"
+    base, constants = 2**64 if is_64_bit else 2**32, f"{field}_constants"
+    words = [*(modulus // base**i % base for i in range(limbs)), -pow(modulus, -1, base) % base]
+    assembly = [] if is_64_bit else [".syntax unified", f".{instruction_set}"]
+    assembly += [".pushsection .rodata", ".p2align 3", f"{constants}:"]
+    assembly += [*(f"{'.quad' if is_64_bit else '.word'} {word:#x}" for word in words), ".popsection"]
     for name in _ROUTINES:
-        routine, symbol = _Routine(limbs, signed_wide, thumb), f"{field}_{name}"
-        getattr(routine, name)()
-        used = re.findall(r"\br\d+", " ".join(routine.lines))
-        saved = ", ".join(f"r{i}" for i in range(4, 12) if f"r{i}" in used)
-        assembly += [".pushsection .text", ".p2align 2", f"8: .word {field}_constants", f".global {symbol}"]
-        assembly += [f".type {symbol}, %function", *[".thumb_func"] * thumb, f"{symbol}:"]
-        assembly += [f"push {{{saved}, lr}}", *routine.lines, f"9: pop {{{saved}, pc}}"]
+        symbol = f"{field}_{name}"
+        if is_64_bit:
+            before, body = [], aarch64.Routine(constants, limbs, signed_wide).function(name)
+        else:
+            before, body = [f"8: .word {constants}"], _Routine(limbs, signed_wide, thumb).function(name)
+        assembly += [".pushsection .text", ".p2align 2", *before, f".global {symbol}"]
+        assembly += [f".type {symbol}, %function", *[".thumb_func"] * thumb, f"{symbol}:", *body]
         assembly += [f".size {symbol}, . - {symbol}", ".popsection"]
         definition = rf"^NOINLINE (void {symbol}\([^)]*\)) \{{$.*?^\}}$"
         portable, found = re.subn(definition, r"\1;", portable, flags=re.MULTILINE | re.DOTALL)

@@ -31,7 +31,7 @@ class Variant(NamedTuple):
     x86: bool = False
     """Whether the fields use generated mulx and adx code, which has 64-bit limbs."""
     arm: str = ""
-    """`arm` or `thumb`, for generated code in that instruction set, which has 32-bit limbs."""
+    """`arm`, `thumb` or `aarch64`, for generated code in that instruction set, on limbs of its width."""
 
 
 def translation_unit(curve: Curve, variant: Variant) -> str:
@@ -81,8 +81,9 @@ def _fields(curve: Curve, variant: Variant) -> Iterator[str]:
             yield '#line 1 "x86.py"\n'
             yield x86.primitives(field, modulus, field_limbs(curve, 64)[field], signed_wide)
         elif variant.arm:
-            portable, limbs = _instance("prime/montgomery.c", field=field), field_limbs(curve, 32)[field]
-            yield arm.primitives(portable, field, modulus, limbs, signed_wide, thumb=variant.arm == "thumb")
+            portable = _instance("prime/montgomery.c", field=field)
+            limbs = field_limbs(curve, variant.limb_bits)[field]
+            yield arm.primitives(portable, field, modulus, limbs, signed_wide, variant.arm)
         else:
             yield _instance("prime/montgomery.c", field=field)
         yield _instance("prime/field.c", "prime/inverse.c", "prime/power.c", field=field)

@@ -20,7 +20,7 @@ from opcount.kernels.header import field_limbs
 MOST_INSTRUCTIONS = 10**11
 """A replay that runs for longer, which is some minutes, is taken never to end."""
 
-_ARITHMETIC = {"arm": "ARMv5 umlal", "thumb": "Thumb-2 umaal"}
+_ARITHMETIC = {"arm": "ARMv5 umlal", "thumb": "Thumb-2 umaal", "aarch64": "AArch64 mul/umulh"}
 
 
 class ArmBackend:
@@ -30,9 +30,7 @@ class ArmBackend:
         self.curve = curve
         self.core = load_core(target)
         self._compiler = CrossCompiler(self.core)
-        self._variant = (
-            source.Variant(64) if self.core.is_64_bit else source.Variant(32, arm=self.core.instruction_set)
-        )
+        self._variant = source.Variant(64 if self.core.is_64_bit else 32, arm=self.core.instruction_set)
 
     @property
     def operations(self) -> Set[str]:
@@ -48,7 +46,7 @@ class ArmBackend:
         return Meter(self.core, self.image)
 
     def describe(self) -> Mapping[str, str | int]:
-        generated = self._variant.arm and field_limbs(self.curve, 32)["fp"] <= arm.MOST_LIMBS
+        generated = arm.generates(self._variant.arm, field_limbs(self.curve, self._variant.limb_bits)["fp"])
         portable = f"portable C, {self._variant.limb_bits}-bit limbs"
         return {
             "library": "opcount",

@@ -43,7 +43,8 @@ class CrossCompiler(Compiler):
                 raise OpcountError(f"{VARIABLE} names the compiler '{chosen}', which is not installed")
             # gcc would otherwise turn the loop of memset into a call of memset.
             tuning = [*core.gcc, "-fno-tree-loop-distribute-patterns"]
-            self._linking = ["-nostdlib", "-static"]
+            # A libgcc for Linux calls raise on a division by zero.
+            self._linking = ["-nostdlib", "-static", "-no-pie", "-Wl,--defsym=raise=host_exit"]
             self._libraries = ["-lgcc"]
         elif zig := _zig():
             command, tuning, self._linking, self._libraries = zig, [*core.zig], [], []
