@@ -21,9 +21,11 @@ Powers(T, n) = my(N = T[#T][1]); Between(T, n) * if(n > N, log(8 * N) / log(8 * 
 \\ the full exponents of T, but a window gains nothing from being wider than the exponent.
 Short_powers(T, S, W, b, n) =
 {
-  my(N = S[#S][1], full = Powers(T, n), past = (j) -> (W[j] + log(n) / log(2)) / (W[j] + log(N) / log(2)));
-  my(row = vector(#W, j, [W[j], if(n > N, S[#S][j + 1] * full / Powers(T, N) * past(j), Between(S, n, j + 1))]));
-  min(full, Between(concat(row, [[Order, full]]), b));
+  my(N = S[#S][1], full = Powers(T, n), i = 1);
+  my(past = (j) -> S[#S][j + 1] * full / Powers(T, N) * (W[j] + log(n) / log(2)) / (W[j] + log(N) / log(2)));
+  my(width = (j) -> if(j > #W, [Order, full], [W[j], if(n > N, past(j), Between(S, n, j + 1))]));
+  while(i <= #W && W[i] < b, i++);
+  min(full, Between(apply(width, [max(i - 1, 1) .. i]), b));
 }
 
 \\ The same with f fixed bases. Past the last row of F, it takes the cheaper of their tables and none.
