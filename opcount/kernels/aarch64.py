@@ -90,7 +90,7 @@ class Routine:
 
     def _row(self) -> None:
         """a += b factor, and then a's lowest limb leaves it for the spare register."""
-        window, waiting = [*self._a, self._spare], []
+        window, waiting = [*self._a, self._spare], list[str]()
         for high, multiply in enumerate(("mul", "umulh")):
             for i, limb in enumerate(self._b):
                 # A product is added only once the next has been issued, since it is slow to come.
