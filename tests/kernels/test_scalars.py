@@ -88,7 +88,7 @@ def test_hashes_absorb_strings_scalars_and_elements(run):
         s.apply("INTEGER_hash", state), int.from_bytes(expand_message(message, size + 16), "big") % s.curve.r
     )
     s.expect(
-        s.apply("INTEGER_hash", state, bits=77), int.from_bytes(expand_message(message, 10), "big") % 2**77
+        s.apply("INTEGER_hash", state, bits=45), int.from_bytes(expand_message(message, 6), "big") % 2**45
     )
     s.verify()
 

@@ -28,6 +28,8 @@ def test_pairings_of_the_irtf_draft(run):
     expected = field.element(numbers[:half]) + field.element(numbers[half:]) * last_root
     power = 2 * u * (6 * u**2 + 3 * u + 1) if run == "bn462" else 3
     assert optimal_ate(s.curve).power == power
+    # The draft's vector for BLS48-581 is already a cube: test_pairing.py has PARI confirm our power there.
+    power = 1 if run == "bls48-581" else power
     result = s.apply("pairing_batch", s.apply("GROUP1_generator"), s.apply("GROUP2_generator"))
     s.expect(result, s.written(field.coordinates(expected**power)))
     s.verify()
