@@ -44,7 +44,7 @@ def test_counters_give_each_term_with_its_sizes_and_nothing_else():
     ]
     first += ["pairing_prepared(3,1)", "INTEGER_ntt(4)", *["INTEGER_mul"] * 12]
     second = ("second", {"BYTES_hash(7)": 2, "GROUP2_normalize(2)": 1, "pairing_batch(2)": 1})
-    counted = [(label, {str(term): n for term, n in counts.items()}) for label, _, counts in intervals]
+    counted = [(each.label, {str(term): n for term, n in each.counts.items()}) for each in intervals]
     assert counted == [("first", Counter(first)), second, second]
     assert all(interval.time > 0 for interval in intervals)
 
