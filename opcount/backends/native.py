@@ -1,17 +1,15 @@
 """Replay tapes on this machine, with the bundled kernels, in a child process."""
 
 import platform
-import signal
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from pathlib import Path
 
 from opcount import __version__
+from opcount.backends.child import replay_in_child
 from opcount.backends.compiler import Compiler
-from opcount.backends.protocol import Replay, parse_reply
+from opcount.backends.protocol import Replay
 from opcount.curves import Curve
-from opcount.diagnostics import OpcountError
 from opcount.execute.opcodes import OPCODES
 from opcount.execute.tape import Tape
 from opcount.kernels import source
@@ -68,18 +66,7 @@ class NativeBackend:
         }
 
     def replay(self, tape: Tape) -> Replay:
-        try:
-            done = subprocess.run([self.program], input=bytes(tape), capture_output=True)
-        except OSError as error:
-            raise OpcountError(
-                f"cannot run the kernels in {self.program}: {error.strerror}",
-                hint="delete that file, or set XDG_CACHE_HOME to a folder from which programs may run",
-            ) from None
-        if done.returncode:
-            how = signal.strsignal(-done.returncode) if done.returncode < 0 else f"status {done.returncode}"
-            said = done.stderr.decode(errors="replace")[:2000]
-            raise OpcountError(f"the kernels for {self.curve.name} stopped ({how})", hint=said)
-        return parse_reply(tape, done.stdout)
+        return replay_in_child([self.program], f"the kernels for {self.curve.name}", tape)
 
     def _identity(self) -> Iterator[bytes]:
         """What the C is made from. Hashing this, and not the C, spares deriving a cached curve again."""

@@ -176,7 +176,8 @@ def test_a_huge_value_meets_the_stack_limit(text):
 def test_many_values_meet_the_memory_limit(monkeypatch):
     monkeypatch.setattr(child, "MEMORY_LIMIT_BYTES", 32 * 2**20)
     with pytest.raises(OpcountError, match="memory"):
-        run("all = List(); for(i = 1, 100, listput(all, 2^(8 * 2^20)));")
+        # Far more than the limit, since the child can also use whatever its parent's heap has free.
+        run("all = List(); for(i = 1, 1000, listput(all, 2^(8 * 2^20)));")
 
 
 def test_a_number_too_large_to_be_a_price_is_not_handed_over():
