@@ -7,10 +7,10 @@ blocks that repeat the first columns, and only then runs past the edge.
 import os
 import sys
 import textwrap
+from collections.abc import Callable
+from typing import NamedTuple
 
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
+from rich.cells import cell_len  # the rest of rich is slow to load, and only colour and wrapping need it
 
 from opcount.report.layout import Layout, lay_out
 from opcount.report.model import Report
@@ -19,15 +19,31 @@ _GUTTER = 2
 _COMFORTABLE_WIDTH = 16
 
 
+class _Screen(NamedTuple):
+    width: int
+    rule: str = "-"
+    styled: Callable[[list[str], str], list[str]] = lambda lines, style: lines
+
+
 def render(report: Report, plain: bool = False) -> str:
-    styled = not plain and sys.stdout.isatty()
-    console = Console(force_terminal=styled, highlight=False, force_jupyter=False)
-    if not styled or os.environ.get("NO_COLOR"):
-        console = Console(
-            color_system=None, force_jupyter=False, width=console.width if styled else _piped_width()
-        )
-    rule = "─" if styled and console.encoding.startswith("utf") else "-"
-    return "\n".join(_table(_with_marks(lay_out(table)), console, rule) for table in report.tables)
+    screen = _terminal() if not plain and sys.stdout.isatty() else _Screen(_piped_width())
+    return "\n".join(_table(_with_marks(lay_out(table)), screen) for table in report.tables)
+
+
+def _terminal() -> _Screen:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(force_terminal=True, highlight=False, force_jupyter=False)
+
+    def styled(lines: list[str], style: str) -> list[str]:
+        with console.capture() as capture:
+            for line in lines:
+                console.print(Text(line, style), soft_wrap=True)
+        return capture.get().splitlines()
+
+    screen = _Screen(console.width, "─" if console.encoding.startswith("utf") else "-")
+    return screen if os.environ.get("NO_COLOR") else screen._replace(styled=styled)
 
 
 def _piped_width() -> int:
@@ -46,33 +62,26 @@ def _with_marks(layout: Layout) -> Layout:
     )
 
 
-def _table(layout: Layout, console: Console, rule: str) -> str:
-    width = console.width
+def _table(layout: Layout, screen: _Screen) -> str:
+    width, rule, styled = screen
     least, most = _column_widths(layout)
-    lines = _styled(_wrapped(layout.title, width), "bold", console)
+    lines = styled(_wrapped(layout.title, width), "bold")
     for index, block in enumerate(_blocks(layout, least, width)):
         widths = _fitted([least[i] for i in block], [most[i] for i in block], width)
         columns = [(i, fitted, layout.numeric[i]) for i, fitted in zip(block, widths, strict=True)]
         lines += [""] * bool(index)
-        lines += _styled(_lines(layout.headings, columns, console, at_bottom=True), "bold cyan", console)
+        lines += styled(_lines(layout.headings, columns, at_bottom=True), "bold cyan")
         lines.append(rule * _total(widths))
-        lines += (line for row in layout.rows for line in _lines(row, columns, console))
+        lines += (line for row in layout.rows for line in _lines(row, columns))
     footnotes = [(f"[{number}] ", note) for number, note in enumerate(layout.footnotes, 1)]
     for lead, note in footnotes + [("Note: ", note) for note in layout.notes]:
-        lines += _styled(_wrapped(note, width, lead), "dim", console)
+        lines += styled(_wrapped(note, width, lead), "dim")
     return "".join(f"{line}\n" for line in lines)
 
 
-def _lines(
-    row: list[str], columns: list[tuple[int, int, bool]], console: Console, at_bottom: bool = False
-) -> list[str]:
+def _lines(row: list[str], columns: list[tuple[int, int, bool]], at_bottom: bool = False) -> list[str]:
     """One row, on as many lines as its longest cell needs. rich's own tables are too slow for a sweep."""
-    cells = [
-        [row[i]]
-        if cell_len(row[i]) <= width
-        else [part.plain.rstrip() for part in Text(row[i]).wrap(console, width)]
-        for i, width, _ in columns
-    ]
+    cells = [_cell_lines(row[i], width) for i, width, _ in columns]
     height = max(map(len, cells))
     padded = []
     for parts, (_, width, right) in zip(cells, columns, strict=True):
@@ -84,11 +93,13 @@ def _lines(
     return [(" " * _GUTTER).join(parts).rstrip() for parts in zip(*padded, strict=True)]
 
 
-def _styled(lines: list[str], style: str, console: Console) -> list[str]:
-    with console.capture() as capture:
-        for line in lines:
-            console.print(Text(line, style), soft_wrap=True)
-    return capture.get().splitlines()
+def _cell_lines(text: str, width: int) -> list[str]:
+    if cell_len(text) <= width:
+        return [text]
+    from rich.console import Console
+    from rich.text import Text
+
+    return [part.plain.rstrip() for part in Text(text).wrap(Console(force_jupyter=False), width)]
 
 
 def _wrapped(text: str, width: int, lead: str = "") -> list[str]:
