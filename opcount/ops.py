@@ -74,7 +74,10 @@ _AS_BUTTERFLIES = StandIn(
     lambda _, n: {Term("INTEGER_mul"): n // 2 * (n.bit_length() - 1)},
     may_be_free=False,
 )
+_AS_SUM = StandIn("a sum", lambda x: {Term(f"{x}_add"): 1})
+_AS_CUBE = StandIn("a square and a product", lambda x: {Term(f"{x}_square"): 1, Term(f"{x}_mul"): 1})
 _INTEGER = ("INTEGER",)
+_FIELD = ("FIELD",)
 _BYTES = ("BYTES",)
 
 OPERATIONS = (
@@ -89,6 +92,7 @@ OPERATIONS = (
     Operation(("TARGET",), "inv", (), "an inverse in the target group"),
     _replaceable(GROUPS, "random", (), "a uniform element", _AS_POWER),
     _replaceable(GROUPS, "member", (), "a subgroup check", _AS_POWER),
+    _replaceable(GROUPS, "frobenius", (), "the group's efficient endomorphism", _AS_POWER),
     Operation(GROUPS, "decode", (), "reading a compressed element, with its subgroup check"),
     Operation((*GROUPS, "INTEGER"), "encode", (), "encoding a value and absorbing it into a hash"),
     Operation((*GROUPS, "INTEGER"), "hash", (), "turning a hash into a value"),
@@ -96,6 +100,15 @@ OPERATIONS = (
     _replaceable(_INTEGER, "ntt", ("n",), "a transform of n scalars, or its inverse", _AS_BUTTERFLIES),
     Operation(GROUPS, "table", (), "building the table of a fixed base, once"),
     Operation(("GROUP2", "GROUP"), "prepare", (), "preparing a fixed argument of a pairing, once"),
+    Operation(_FIELD, "add", (), "a sum in the base field"),
+    _replaceable(_FIELD, "sub", (), "a difference there", _AS_SUM),
+    _replaceable(_FIELD, "neg", (), "a negation there", _AS_SUM),
+    Operation(_FIELD, "mul", (), "a product there"),
+    _replaceable(_FIELD, "square", (), "a square there", _AS_PRODUCT),
+    _replaceable(_FIELD, "cube", (), "a cube there", _AS_CUBE),
+    Operation(_FIELD, "cuberoot", (), "a cube root there"),
+    Operation(_FIELD, "inv", (), "an inverse there"),
+    _free(_FIELD, "random", "a uniform element of the base field"),
     _free(_INTEGER, "pow", "a power of a scalar", scalar_products=300),
     _free(_INTEGER, "div", "a quotient or remainder of scalars", scalar_products=100),
     _free(_INTEGER, "mul", "a product of scalars", scalar_products=1),
@@ -107,8 +120,8 @@ OPERATIONS = (
     _free(_BYTES, "xor", "an exclusive or of strings"),
     _free(SOURCE_GROUPS, "inv", "an inverse in a source group"),
     _free(SOURCE_GROUPS, "normalize", "making n points affine, with one inversion", ("n",)),
-    _free((*GROUPS, *_INTEGER, *_BYTES), "eq", "a comparison"),
-    _free((*GROUPS, *_INTEGER, *_BYTES), "assign", "an assignment"),
+    _free((*GROUPS, *_INTEGER, *_BYTES, *_FIELD), "eq", "a comparison"),
+    _free((*GROUPS, *_INTEGER, *_BYTES, *_FIELD), "assign", "an assignment"),
     _free(("LIST_LITERAL",), "assign", "unpacking a list"),
     _free(("LIST_VARIABLE",), "assign", "assigning to a list, and `return`"),
 )

@@ -10,7 +10,7 @@ from opcount.curves import find_curve
 from opcount.curves.groups import Groups, is_larger
 from opcount.execute.tape import Slots, Tape
 from opcount.gp.engine import pari
-from opcount.kernels.source import Variant
+from opcount.kernels.parts import Variant
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the standards' test vectors are not here")

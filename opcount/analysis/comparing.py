@@ -20,6 +20,7 @@ from opcount.csdl.program import Program
 from opcount.csdl.syntax import Function
 from opcount.csdl.types import BOOL
 from opcount.database import Database, Location
+from opcount.database.metadata import broken_note
 from opcount.diagnostics import Diagnostic, OpcountError, listing
 from opcount.estimating import (
     Counters,
@@ -120,6 +121,8 @@ def compare(
 
 def security_of(database: Database) -> Fraction | None:
     """What the database states, but no more than the generic attacks on its group order leave."""
+    if database.metadata.broken:
+        return None
     stated, order = database.metadata.security, database.metadata.order_bits
     return stated if stated is None or not order else min(stated, order / 2)
 
@@ -215,11 +218,16 @@ def _covers(database: Database, bits: float) -> bool:
 
 
 def _unrated_notes(databases: list[Database]) -> list[str]:
-    unrated = [database.name for database in databases if database.metadata.security is None]
+    broken = [
+        f"{d.name} is left out: {broken_note(d.metadata.broken)}" for d in databases if d.metadata.broken
+    ]
+    if len(broken) == len(databases):
+        raise OpcountError(broken[0], hint="a broken curve has no level of security: add another --pdb")
+    unrated = [d.name for d in databases if d.metadata.security is None and not d.metadata.broken]
     hint = "a classic Sep is only a label: state the bits as in PDB_security = 100;"
-    if len(unrated) == len(databases):
+    if len(unrated) + len(broken) == len(databases):
         raise OpcountError(f"no security is stated by {listing(unrated, 'or')}", hint=hint)
-    return [f"{name} states no security, so it is left out; {hint}" for name in unrated]
+    return broken + [f"{name} states no security, so it is left out; {hint}" for name in unrated]
 
 
 def _require_one_unit(databases: list[Database]) -> None:

@@ -208,6 +208,8 @@ def _bytes(
     if "GROUP" not in stated and "GROUP1" in stated and not database.prices_plain_group:
         stated["GROUP"] = stated["GROUP1"]
         notes = ["plain group is sized as the first source group"] * (_Kind("GROUP") in tally)
+    elif "GROUP" in stated and database.prices_only_plain_group:
+        stated = dict.fromkeys(("GROUP1", "GROUP2"), stated["GROUP"]) | stated
     if bits := order_bits(database):
         stated.setdefault("INTEGER", (-(-bits // 8),) * 2)
     stated["BYTES"] = 1, 1

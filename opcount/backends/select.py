@@ -1,5 +1,6 @@
 """Choose what replays a tape. A backend's own modules are imported only when it is chosen."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from opcount.diagnostics import OpcountError, unknown_name
@@ -10,11 +11,17 @@ if TYPE_CHECKING:
 
 NATIVE = "native"
 ARM_CORES = ("arm9", "xscale", "cortex-m4", "cortex-a53")
-TARGETS = (NATIVE, *ARM_CORES)
+FPGA = "fpga"
+TARGETS = (NATIVE, *ARM_CORES, FPGA)
 LIBRARIES = ("blst", "gnark", "arkworks", "mcl")
 
 
-def select_backend(curve: "Curve", target: str | None = None, library: str | None = None) -> "Backend":
+def select_backend(
+    curve: "Curve",
+    target: str | None = None,
+    library: str | None = None,
+    options: Mapping[str, str] | None = None,
+) -> "Backend":
     """The backend for a curve on a target, which by default is this machine, or in an outside library."""
     if target not in (None, *TARGETS):
         raise unknown_name("target", str(target), TARGETS)
@@ -22,12 +29,18 @@ def select_backend(curve: "Curve", target: str | None = None, library: str | Non
         if target not in (None, NATIVE):
             raise OpcountError(f"a library runs on this machine, not on {target}: give only one of the two")
         from opcount.backends.libraries.backend import LibraryBackend
+        from opcount.curves.curve import choose
 
+        choose({}, options or {}, library)
         return LibraryBackend(curve, library)
+    if target == FPGA:
+        from opcount.backends.fpga import fpga_backend
+
+        return fpga_backend(curve, options or {})
     if target in ARM_CORES:
         from opcount.backends.arm import arm_backend
 
-        return arm_backend(curve, str(target))
+        return arm_backend(curve, str(target), options)
     from opcount.backends.native import NativeBackend
 
-    return NativeBackend(curve)
+    return NativeBackend(curve, options=options)

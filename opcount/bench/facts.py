@@ -32,6 +32,7 @@ def metadata(backend: Backend, curve: Curve, figures: Figures) -> Metadata:
         source=f"opcount bench {__version__}{arithmetic}",
         library=said.get("library"),
         library_version=said.get("version"),
+        options=said.get("options"),
         compiler=said.get("compiler"),
         compiler_flags=said.get("flags"),
         platform=said.get("platform") or f"{processor()}, {platform.machine()}, {platform.system()}",
@@ -68,7 +69,9 @@ def curve_facts(curve: Curve) -> Metadata:
         curve=curve.name.upper() if ":" not in curve.name else curve.name,
         security=Fraction(curve.security) if curve.security else None,
         security_source=curve.source,
-        field_bits=curve.p.bit_length(),
+        field_bits=curve.field_bits,
+        broken=curve.broken,
+        parameters=curve.parameters,
         order_bits=Fraction(curve.r.bit_length()),
         embedding_degree=curve.k,
         element_bytes=_element_bytes(curve),
@@ -93,11 +96,9 @@ def processor() -> str:
 
 
 def _element_bytes(curve: Curve) -> dict[str, tuple[int, int]]:
-    coefficient = (curve.p.bit_length() + 7) // 8
-    coefficients = {"GROUP1": 2, "GROUP2": 2 * curve.k // curve.twist_degree, "TARGET": curve.k}
+    sizes = curve.element_bytes
     return {
-        kind: (size, coefficients[kind] * coefficient if kind in coefficients else size)
-        for kind, size in curve.element_bytes.items()
+        kind: (size, curve.coordinates.get(kind, 0) * sizes["FIELD"] or size) for kind, size in sizes.items()
     }
 
 

@@ -1,6 +1,5 @@
 """Which terms are timed: every operation of `ops.py`, at sizes that depend on the curve and on no scheme."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, TypeVar
@@ -70,7 +69,7 @@ def series(
 
     `more` adds sizes to the grids of some operations.
     """
-    wanted = None if terms is None else _ingredients(terms)
+    wanted = None if terms is None else _ingredients(terms, curve)
     found = []
     for name in ops.BY_NAME:
         sizes = _for(name, _SIZES) or _Sizes((1,), 1, 1)
@@ -82,6 +81,7 @@ def series(
         needs = {term.name for term in _made_of(_term(name, 1, 1))}
         if (
             not values
+            or _timed_as(name, curve) != name
             or not needs <= OPCODES.keys() & operations
             or (wanted is not None and name not in wanted)
         ):
@@ -106,10 +106,9 @@ def trials(reached: Mapping[str, int]) -> list[Term]:
 def exponent_widths(curve: Curve, group: str) -> tuple[int, ...]:
     """Round widths, and the one at which the cost bends: that of the parts of a split exponent."""
     order = curve.r.bit_length()
-    parts = 2 if group == "GROUP1" else sum(math.gcd(i, curve.k) == 1 for i in range(curve.k))
-    bend = order // parts
+    bend = order // curve.exponent_parts(group)
     widths = [bits for bits in _WIDTHS if bits < order - 1]
-    return tuple(sorted(widths + [bend] * all(abs(bits - bend) > bend / 16 for bits in widths)))
+    return tuple(sorted(widths + [bend] * all(abs(bits - bend) > bend / 16 for bits in (*widths, order))))
 
 
 def size_of(term: Term) -> int:
@@ -151,13 +150,19 @@ def _made_of(term: Term) -> Iterator[Term]:
             yield Term(f"{owner}_batch", (term.sizes[0], 0))
 
 
-def _ingredients(terms: Iterable[Term]) -> dict[str, list[Term]]:
+def _timed_as(name: str, curve: Curve) -> str:
+    """The plain group is the first on a tape, and so is the second where the curve has only one."""
+    if name.endswith("_prepare"):
+        return "GROUP2_prepare"
+    name = name.replace("GROUP_", "GROUP1_")
+    return name if curve.pairing == "asymmetric" else name.replace("GROUP2_", "GROUP1_")
+
+
+def _ingredients(terms: Iterable[Term], curve: Curve) -> dict[str, list[Term]]:
     wanted = defaultdict(list)
     for name, sizes in terms:
-        if name.startswith("GROUP_"):
-            name = "GROUP2_prepare" if name == "GROUP_prepare" else name.replace("GROUP", "GROUP1")
         if name in ops.BY_NAME:
-            for part in _made_of(Term(name, sizes)):
+            for part in _made_of(Term(_timed_as(name, curve), sizes)):
                 wanted[part.name].append(part)
     return wanted
 

@@ -1,5 +1,6 @@
 """One run of the benchmark, from a backend to the text of a database and what must be said about it."""
 
+import re
 import statistics
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -90,7 +91,15 @@ def measure(
             warnings.append(f"the price of {worst} is {errors[worst]:.0%} away from its measured time")
     metadata = metadata._replace(caveats=(*metadata.caveats, *remarks))
     warnings = [f"warning: {'; '.join(warnings)}; {_ADVICE}"] if warnings else []
-    return Measurement(_text(metadata, prices), warnings, timings.beside)
+    text = _text(metadata, prices)
+    return Measurement(
+        text if curve.pairing == "asymmetric" else _in_plain_group(text), warnings, timings.beside
+    )
+
+
+def _in_plain_group(text: str) -> str:
+    """A curve's only source group is GROUP1 on tapes, and GROUP in its database."""
+    return re.sub(r"\bGROUP[12]", "GROUP", text).replace("The first source group", "The group")
 
 
 def _text(metadata: Metadata, prices: str) -> str:

@@ -19,6 +19,7 @@ _HEADINGS = {
     "GROUP1": "The first source group",
     "GROUP2": "The second source group",
     "TARGET": "The target group",
+    "FIELD": "The base field",
     "INTEGER": "Scalars",
     "BYTES": "Strings",
 }
@@ -37,7 +38,7 @@ def prices_text(figures: Figures, write: Callable[[str, Figures], Iterable[str]]
     named = by_name(figures)
     parts = []
     for owner, heading in _HEADINGS.items():
-        own = sorted((name for name in named if ops.owner(name) == owner), key=lambda name: _rank(name))
+        own = sorted((name for name in named if _section(name) == owner), key=lambda name: _rank(name))
         if own:
             lines = [text for name in own for text in (write or price_lines)(name, named[name])]
             parts.append("\n".join([f"\\\\ ---- {heading}", "", *lines, ""]))
@@ -59,6 +60,10 @@ def measured_ranges(figures: Figures, order_bits: int) -> dict[tuple[str, str], 
             elif size != "m":
                 ranges[name, size] = (min(map(size_of, own)), max(map(size_of, own)))
     return ranges
+
+
+def _section(name: str) -> str:
+    return "pairing" if name.endswith("_prepare") else ops.owner(name)
 
 
 def _rank(name: str) -> int:

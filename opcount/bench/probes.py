@@ -29,7 +29,7 @@ _UNROLL_FROM = 1536
 
 # How many inputs take turns. Scalars steer variable-time code, so the branch predictor must not learn them.
 # A table or a prepared point is there to be used again.
-_TURNS = {"INTEGER": 2048, "HASH": 512, "BYTES": 1024, "BOOL": 1} | dict.fromkeys(GROUPS, 64)
+_TURNS = {"INTEGER": 2048, "HASH": 512, "BYTES": 1024, "BOOL": 1, "FIELD": 256} | dict.fromkeys(GROUPS, 64)
 _TURNS |= {f"{group}_ENCODED": 16 for group in GROUPS}
 _CACHED_TABLES = 8
 """So many tables or prepared points are timed warm. More would not stay in the cache anyway."""
@@ -159,6 +159,8 @@ def _made(tape: Tape, pool: _Pool, size: int, elements: Slots | None) -> Slots:
     match pool.kind:
         case "INTEGER":
             return tape.each(size, "INTEGER_random", bits=pool.bits)
+        case "FIELD":
+            return tape.each(size, "FIELD_random")
         case "BYTES":
             return tape.apply("BYTES_random", length=size)
         case "BOOL":

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from opcount import ops
-from opcount.database.pricing import PLAIN_GROUP_NOTE, stand_in_note
+from opcount.database.pricing import PLAIN_GROUP_NOTE, SOURCE_GROUP_NOTE, stand_in_note
 from opcount.gp.syntax import identifier, quoted
 
 
@@ -52,6 +52,7 @@ def rules(names: Iterable[str], first: int) -> str:
             f"opcount_scheme_first = {first};",
             f"opcount_costly = [{', '.join(map(quoted, sorted(costly)))}];",
             f"opcount_plain_note = {quoted(PLAIN_GROUP_NOTE)};",
+            f"opcount_source_note = {quoted(SOURCE_GROUP_NOTE)};",
             "opcount_rules = Map();",
             *(f"mapput(opcount_rules, {spelt(name, first)}, {row});" for name, row in sorted(rows.items())),
         ]
@@ -71,6 +72,8 @@ def _rule(name: str, first: int) -> tuple[str, list[str]]:
     ]
     if owner == "GROUP" and f"GROUP1_{row.verb}" in ops.BY_NAME:
         more.append(f"GROUP1_{row.verb}")
+    if owner in ("GROUP1", "GROUP2"):
+        more.append(f"GROUP_{row.verb}")
     if row.stand_in:
         arguments = [f"size{i}" for i in range(len(row.sizes))]
         parts = row.stand_in.terms(owner, *map(_Size, arguments))

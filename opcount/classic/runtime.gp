@@ -25,6 +25,7 @@ opcount_is_set(name) = iferr(!(opcount_get(Str("'", name)) === opcount_get(name)
 opcount_is_number(x) = type(x) == "t_INT" || type(x) == "t_FRAC" || type(x) == "t_REAL";
 opcount_has(group) =
   for(i = 1, #opcount_costly, if(opcount_is_set(Str(group, opcount_costly[i])), return(1))); 0;
+opcount_has_only_plain() = opcount_has("GROUP_") && !vecsum([opcount_has(Str("GROUP", d, "_")) | d <- [0..2]]);
 opcount_note(text) = listput(opcount_notes, text);
 opcount_spelt(name, sizes) = if(#sizes, Str(name, "(", strjoin(sizes, ","), ")"), name);
 
@@ -61,6 +62,7 @@ opcount_stated(name, sizes, size_names) = {
     value = opcount_settle(if(type(value) == "t_CLOSURE", call(value, sizes), value));
     if(!opcount_is_number(value) || value < 0, error("the price of ", term, " cannot be ", value));
     mapput(opcount_known, term, value));
+  if(type(PDB_broken) == "t_STR", opcount_note(Str("the curve is broken: ", PDB_broken)));
   if(PDB_kind === "modelled", opcount_note(Str("modelled, not measured",
     if(type(PDB_left_out) == "t_STR", Str("; the model leaves out ", PDB_left_out), ""))));
   if(type(PDB_measured) == "t_VEC", foreach(PDB_measured, row, for(i = 1, #sizes,
@@ -81,6 +83,10 @@ opcount_price(times, name, sizes, may_be_free) = {
     my(in_first = Str("GROUP", opcount_scheme_first, strchr(Vecsmall(name)[6..-1])));
     my(cost = opcount_price(times, in_first, sizes, may_be_free));
     if(cost, opcount_note(opcount_plain_note));
+    return(cost));
+  if(48 <= opcount_digit(name) && opcount_digit(name) <= 50 && opcount_has_only_plain(),
+    my(cost = opcount_price(times, Str("GROUP", strchr(Vecsmall(name)[7..-1])), sizes, may_be_free));
+    if(cost, opcount_note(opcount_source_note));
     return(cost));
   if(rule[2] >= 0 && may_be_free, opcount_omitted += times * rule[2]; return(0));
   if(rule[3] === 0, error("the database has no price for ", opcount_spelt(name, sizes)));

@@ -3,16 +3,26 @@
 import click
 
 from opcount.backends.select import LIBRARIES, NATIVE, TARGETS
+from opcount.cli.options import assignments
 
 target_option = click.option(
     "--target",
     type=click.Choice(TARGETS, case_sensitive=False),
     default=NATIVE,
-    help="Where the kernels run: on this machine, or on an emulated core whose cycles are modelled.",
+    help="Where the kernels run: on this machine, or on a modelled core or FPGA operator.",
 )
 
 library_option = click.option(
     "--library",
     type=click.Choice(LIBRARIES, case_sensitive=False),
     help="Use this library in place of the kernels. It is fetched and built on first use, with cargo or go.",
+)
+
+option_option = click.option(
+    "--option",
+    "chosen",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=assignments("pairing=eta-t"),
+    help="Choose an algorithm. `opcount curves CURVE` lists a curve's options; fpga has D. Repeatable.",
 )

@@ -47,7 +47,7 @@ def conclude(
         context.exit(1)
 
 
-def load_schemes(schemes: Iterable[str], strict: bool, swap_groups: bool) -> "list[Program]":
+def load_schemes(schemes: Iterable[str], strict: bool = False, swap_groups: bool = False) -> "list[Program]":
     from opcount.csdl.program import load, told_apart
 
     programs = told_apart([load(scheme, strict) for scheme in dict.fromkeys(schemes)])
@@ -77,16 +77,19 @@ def pdb_option(required: bool = False, default: str = DEFAULT_PDB) -> Callable[[
     )
 
 
-def _settings(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
-    settings = {}
-    for text in texts:
-        name, _, value = (part.strip() for part in text.partition("="))
-        if not name or not value:
-            raise click.BadParameter(
-                printable(f"'{text}' is not NAME=VALUE, such as n=2^20 or GROUP1_hash=40us")
-            )
-        settings[name] = value
-    return settings
+def assignments(example: str) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], dict[str, str]]:
+    """The callback of an option that takes NAME=VALUE."""
+
+    def read(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+        found = {}
+        for text in texts:
+            name, _, value = (part.strip() for part in text.partition("="))
+            if not name or not value:
+                raise click.BadParameter(printable(f"'{text}' is not NAME=VALUE, such as {example}"))
+            found[name] = value
+        return found
+
+    return read
 
 
 scheme_argument = click.argument("scheme", shell_complete=completion.schemes)
@@ -98,7 +101,7 @@ set_option = click.option(
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_settings,
+    callback=assignments("n=2^20 or GROUP1_hash=40us"),
     help="Give a parameter (n=2^20) or a price (GROUP1_hash=40us, call_h='2*GROUP1_batch(1,0)'). Repeatable.",
 )
 function_option = click.option(

@@ -1,5 +1,6 @@
-"""Pairing-friendly curves: from a family and a seed to every constant that a kernel needs."""
+"""Curves: from a name, or a family and a seed, to every constant that a kernel needs."""
 
-from opcount.curves.catalog import Curve, find_curve, named_curves
+from opcount.curves.catalog import find_curve, named_curves
+from opcount.curves.curve import Curve
 
 __all__ = ["Curve", "find_curve", "named_curves"]

@@ -9,8 +9,8 @@ from itertools import count
 from math import isqrt
 from typing import Any, NamedTuple
 
-from opcount.curves.catalog import Curve
 from opcount.curves.families import FAMILIES
+from opcount.curves.prime import PrimeCurve
 from opcount.curves.standards import STANDARDS, Generator
 from opcount.curves.tower import Field, Matrix, Step, cheapest_tower
 from opcount.gp.engine import pari
@@ -30,7 +30,7 @@ class SourceGroup(NamedTuple):
 
 
 class Groups:
-    def __init__(self, curve: Curve) -> None:
+    def __init__(self, curve: PrimeCurve) -> None:
         gp, p, d = pari(), curve.p, curve.twist_degree
         self.curve = curve
         self.standard = STANDARDS.get(curve.name)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from opcount.curves.catalog import Curve
 from opcount.curves.chains import INPUT, Chain, Value, signed_digits
 from opcount.curves.families import FAMILIES
 from opcount.curves.lattices import reduced, relations
+from opcount.curves.prime import PrimeCurve
 from opcount.gp.engine import pari
 
 
@@ -27,7 +27,7 @@ class Pairing(NamedTuple):
         return [digits.get(i, 0) * (1 if self.loop > 0 else -1) for i in range(max(digits), -1, -1)]
 
 
-def optimal_ate(curve: Curve) -> Pairing:
+def optimal_ate(curve: PrimeCurve) -> Pairing:
     gp = pari()
     p, r, k = curve.p, curve.r, curve.k
     loop = int(gp(FAMILIES[curve.family].loop).subst("u", curve.seed))
@@ -44,7 +44,7 @@ def optimal_ate(curve: Curve) -> Pairing:
     return Pairing(loop, tail, chain, (power + r // 2) % r - r // 2)
 
 
-def _hard_bn(chain: Chain, f: Value, curve: Curve) -> Value:
+def _hard_bn(chain: Chain, f: Value, curve: PrimeCurve) -> Value:
     """Fuentes-Castañeda, Knapp and Rodríguez-Henríquez: 2u(6u^2 + 3u + 1) times the hard part."""
     u = curve.seed
     f2u = chain.double(chain.times(f, u))
@@ -55,7 +55,7 @@ def _hard_bn(chain: Chain, f: Value, curve: Curve) -> Value:
     return chain.add(a, f6uu, f, chain.map(b), chain.map(a, 2), chain.map(chain.add(b, -f), 3))
 
 
-def _hard_bls(chain: Chain, f: Value, curve: Curve) -> Value:
+def _hard_bls(chain: Chain, f: Value, curve: PrimeCurve) -> Value:
     """Hayashida, Hayasaka and Teruya: 3 Phi(p) / r = 3h (Phi(p) - Phi(u)) / (p - u) + 3, for cofactor h."""
     gp, u = pari(), curve.seed
     g = f
@@ -72,7 +72,7 @@ def _hard_bls(chain: Chain, f: Value, curve: Curve) -> Value:
     return chain.add(total, chain.double(f), f)
 
 
-def _hard_by_lattice(chain: Chain, f: Value, curve: Curve) -> Value:
+def _hard_by_lattice(chain: Chain, f: Value, curve: PrimeCurve) -> Value:
     """A multiple of the hard part whose digits in base p are small polynomials in u, found by LLL.
 
     This is the method of Fuentes-Castañeda, Knapp and Rodríguez-Henríquez. The digits are nearly multiples

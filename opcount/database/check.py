@@ -83,6 +83,8 @@ def _missing_prices(database: Database) -> Iterator[Diagnostic]:
     owners = {"pairing", "GROUP1", "GROUP2", "TARGET"}
     if database.prices_plain_group:
         owners = {"GROUP", "pairing", "TARGET"} if "pairing_batch" in priced else {"GROUP"}
+    elif {ops.owner(name) for name in priced} == {"FIELD"}:
+        owners = {"FIELD"}
     missing = [
         name
         for name, row in ops.BY_NAME.items()
@@ -102,6 +104,8 @@ def _missing_prices(database: Database) -> Iterator[Diagnostic]:
 def _missing_metadata(database: Database) -> Iterator[Diagnostic]:
     metadata = database.metadata
     fields = _USUAL_METADATA + _METADATA_OF_MEASUREMENTS * (metadata.kind == "measured")
+    if metadata.broken:
+        fields = tuple(field for field in fields if not field.startswith("security"))
     if database.unit == UNKNOWN:
         hint = 'write PDB_unit = "ns"; or whichever it is, or its figures cannot be set beside any others'
         yield Diagnostic(f"{database.name} does not state its unit", None, hint, "warning")

@@ -67,7 +67,12 @@ class Database:
     @property
     def prices_plain_group(self) -> bool:
         """Whether it is for a symmetric or pairing-free group, which `group` then means."""
-        return bool(self.defined(name for name in _costly_terms() if name.startswith("GROUP_")))
+        return self._prices_any("GROUP_")
+
+    @property
+    def prices_only_plain_group(self) -> bool:
+        """Whether that group also stands for both source groups."""
+        return self.prices_plain_group and not self._prices_any("GROUP1_", "GROUP2_")
 
     def clock_hz(self, given: Fraction | None) -> Fraction | None:
         """A user's clock holds for prices in cycles. Prices in time have their own machine's, or none."""
@@ -112,6 +117,9 @@ class Database:
             for term, value in zip(batch, values, strict=True):
                 self._stated[term] = self._price(term, value)
         return {term: self._stated.get(term) for term in asked}
+
+    def _prices_any(self, *prefixes: str) -> bool:
+        return bool(self.defined(name for name in _costly_terms() if name.startswith(prefixes)))
 
     def _variable(self, name: str) -> str:
         return syntax.identifier(ops.renumbered(name, self.first))

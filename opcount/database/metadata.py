@@ -28,13 +28,19 @@ class Metadata(NamedTuple):
     source: str | None = None
     security: Fraction | None = None
     security_source: str | None = None
+    broken: str | None = None
+    """Why the curve protects nothing."""
     field_bits: int | None = None
     order_bits: Fraction | None = None
     embedding_degree: int | None = None
+    parameters: Mapping[str, int] = _NOTHING
+    """The sizes that the curve fixes in a scheme that uses `field`."""
     element_bytes: Mapping[str, tuple[int, int]] = _NOTHING
-    """For GROUP1, GROUP2, GROUP, TARGET or INTEGER: the size compressed, and not."""
+    """For GROUP1, GROUP2, GROUP, TARGET, FIELD or INTEGER: the size compressed, and not."""
     library: str | None = None
     library_version: str | None = None
+    options: str | None = None
+    """Every `--option` of the run, those left at their defaults too."""
     compiler: str | None = None
     compiler_flags: str | None = None
     platform: str | None = None
@@ -59,9 +65,10 @@ class Metadata(NamedTuple):
     caveats: tuple[str, ...] = ()
 
     @property
-    def model_notes(self) -> tuple[str, ...]:
+    def standing_notes(self) -> tuple[str, ...]:
         """What every figure from it must say."""
-        return (model_note(self.left_out),) if self.kind == "modelled" else ()
+        broken = (broken_note(self.broken),) if self.broken else ()
+        return broken + ((model_note(self.left_out),) if self.kind == "modelled" else ())
 
     def as_gp(self) -> str:
         """The assignments that state this metadata, for a file in the numbering 1 and 2."""
@@ -74,6 +81,7 @@ class Metadata(NamedTuple):
             "element_bytes": {
                 name: {"compressed": short, "uncompressed": full} for name, (short, full) in sizes
             },
+            "parameters": dict(self.parameters),
             "spread": dict(self.spread),
             "footprints": {
                 term: dict(zip(FOOTPRINT, figures, strict=True)) for term, figures in self.footprints.items()
@@ -85,6 +93,10 @@ class Metadata(NamedTuple):
                 for (term, size), (least, most) in self.measured.items()
             ],
         }
+
+
+def broken_note(reason: str) -> str:
+    return f"the curve is broken: {reason}"
 
 
 def model_note(left_out: str | None) -> str:
@@ -212,6 +224,10 @@ _READERS: dict[str, tuple[Callable[[Value], Any], str]] = {
     "element_bytes": (
         lambda value: {name: (short, full) for name, short, full in _rows(value, _text, _whole, _whole)},
         'a vector of rows such as ["GROUP1", 48, 96]',
+    ),
+    "parameters": (
+        lambda value: {name: size for name, size in _rows(value, _text, _whole)},  # noqa: C416
+        'a vector of rows such as ["m", 97]',
     ),
     "spread": (
         lambda value: {term: spread for term, spread in _rows(value, _text, _number)},  # noqa: C416

@@ -1,8 +1,8 @@
 """What a term costs, and what must be said about that price.
 
 In order, a term takes: its price from `--set`; the database's; the first source group's, if it is in plain
-`group` and the database has none such; and then what the table of operations allows, which is nothing for
-bookkeeping, or a stand-in. Otherwise it has no price.
+`group` and the database has none such, or the other way round; and then what the table of operations
+allows, which is nothing for bookkeeping, or a stand-in. Otherwise it has no price.
 """
 
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from opcount.database.settings import PriceSettings
 
 PLAIN_GROUP_NOTE = "plain group is priced as the first source group"
+SOURCE_GROUP_NOTE = "each source group is priced as the plain group"
 
 
 class Price(NamedTuple):
@@ -68,6 +69,10 @@ class _Resolver:
     def _has_plain_group(self) -> bool:
         return self._database.prices_plain_group
 
+    @cached_property
+    def _has_only_plain_group(self) -> bool:
+        return self._database.prices_only_plain_group
+
     def price(
         self, term: Term, may_be_free: bool = True, within: frozenset[str] = frozenset()
     ) -> Price | None:
@@ -79,11 +84,14 @@ class _Resolver:
             raise _NotAskedYet(term)
         if stated := self.stated[term]:
             notes = (note for name, note in self._database.metadata.notes if name == term.name)
-            return stated.noted(*self._database.metadata.model_notes, *self._extrapolations(term), *notes)
+            return stated.noted(*self._database.metadata.standing_notes, *self._extrapolations(term), *notes)
         if term.name.startswith("GROUP_") and not self._has_plain_group:
             digit = "2" if term.name == "GROUP_prepare" else "1"
             price = self.price(Term(f"GROUP{digit}{term.name[5:]}", term.sizes), may_be_free, within)
             return price.noted(PLAIN_GROUP_NOTE) if price and price.value else price
+        if term.name.startswith(("GROUP1_", "GROUP2_")) and self._has_only_plain_group:
+            price = self.price(Term(f"GROUP{term.name[6:]}", term.sizes), may_be_free, within)
+            return price.noted(SOURCE_GROUP_NOTE) if price and price.value else price
         row = ops.operation(term.name)
         if row.unpriced is ops.Unpriced.BOOKKEEPING and may_be_free:
             return Price(Fraction(0), (), row.scalar_products)

@@ -20,8 +20,12 @@ KINDS = (
     *(f"{group}_ENCODED" for group in GROUPS),
     *(f"{group}_TABLE" for group in GROUPS),
     "PREPARED",
+    "FIELD",
 )
 """The kinds of slot, in the order of a tape's header."""
+
+USUAL_KINDS = KINDS.index("FIELD")
+"""A header lists the kinds after these only if the tape uses them, so a player need not know them."""
 
 # By name, or else by verb.
 _COUNTED = {
@@ -31,7 +35,7 @@ _COUNTED = {
     "bitexp": "X <- affine X[n], INTEGER[n], X[m]; bits",
     "fixed": "X <- X_TABLE[f], INTEGER[f], affine X[v], INTEGER[v], X[m]",
     **dict.fromkeys(("mul", "div", "add", "sub", "pow"), "X <- X, X"),
-    **dict.fromkeys(("square", "inv", "uminus"), "X <- X"),
+    **dict.fromkeys(("square", "inv", "uminus", "neg", "cube", "cuberoot", "frobenius"), "X <- X"),
     "eq": "BOOL <- X, X",
     "random": "X <-",
     "member": "BOOL <- affine X",
@@ -59,6 +63,8 @@ _UNCOUNTED = (
     (GROUPS, "sample", "affine X[length] <-; length"),
     (GROUPS, "compress", "X_ENCODED <- X"),
     (GROUPS, "decompress", "affine X, BOOL <- X_ENCODED"),
+    (GROUPS, "coordinates", "FIELD[length] <- affine X; length"),
+    (("GROUP2",), "twin", "affine X <- affine GROUP1"),
 )
 
 CONTROL = ("constant", "copy", "read", "seed", "domain", "repeat", "end", "start", "stop")
@@ -97,3 +103,8 @@ OPCODES = {
     if row.verb != "assign" and ops.owner(name) in (*KINDS, "pairing")
 } | {f"{owner}_{verb}": _opcode(owner, shape) for owners, verb, shape in _UNCOUNTED for owner in owners}
 OPCODES["BYTES_digest"] = _opcode("BYTES", "X[length] <- HASH; length", term="BYTES_hash")
+
+
+def owned_by(*owners: str) -> set[str]:
+    """The names of these owners' operations."""
+    return {name for name in OPCODES if name.partition("_")[0] in owners}

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from opcount.execute.opcodes import CONTROL, KINDS, OPCODES, SOURCE_GROUPS, Operand
+from opcount.execute.opcodes import CONTROL, KINDS, OPCODES, SOURCE_GROUPS, USUAL_KINDS, Operand
 
 MAGIC = b"TAPE"
 VERSION = 1
@@ -114,9 +114,9 @@ class Tape:
         with self.repeat(times):
             return self._operation(name, operands, parameter, times)[0]
 
-    def integers(self, *values: int) -> Slots:
-        """Constants, which the backend reduces modulo r."""
-        return Slots.join("INTEGER", map(self._integer, values))
+    def integers(self, *values: int, kind: str = "INTEGER") -> Slots:
+        """Constants, which the backend reduces modulo r or, for the kind FIELD, the characteristic."""
+        return Slots.join(kind, (self._integer(kind, value) for value in values))
 
     def string(self, data: bytes) -> Slots:
         return self._constant("BYTES", len(data), data)
@@ -185,7 +185,9 @@ class Tape:
 
     def __bytes__(self) -> bytes:
         names = b"".join(_string(name.encode()) for name in self._opcodes)
-        header = _words(VERSION, len(KINDS), *self._used.values(), len(self._opcodes))
+        used = list(self._used.values())
+        used = used if any(used[USUAL_KINDS:]) else used[:USUAL_KINDS]
+        header = _words(VERSION, len(used), *used, len(self._opcodes))
         return MAGIC + header + names + self._code
 
     def _operation(
@@ -212,9 +214,9 @@ class Tape:
         if wanted.affine and not self.is_affine(slots):
             raise ValueError(f"{name} takes affine points: apply {slots.kind}_normalize first")
 
-    def _integer(self, value: int) -> Slots:
+    def _integer(self, kind: str, value: int) -> Slots:
         magnitude = abs(value).to_bytes((value.bit_length() + 7) // 8, "big")
-        return self._constant("INTEGER", 1, bytes([value < 0]) + magnitude)
+        return self._constant(kind, 1, bytes([value < 0]) + magnitude)
 
     def _constant(self, kind: str, length: int, data: bytes) -> Slots:
         result = self._fresh(kind, length, affine=False)

@@ -1,75 +1,47 @@
 """A curve's constants as C macros. Most are initialisers, to which the kernels give a type."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import count
-from math import isqrt
 
 from opcount.curves import hashing
-from opcount.curves.catalog import Curve
 from opcount.curves.chains import Chain
 from opcount.curves.groups import Groups, SourceGroup
 from opcount.curves.lattices import splitting
 from opcount.curves.pairing import optimal_ate
+from opcount.curves.prime import PrimeCurve
 from opcount.curves.subgroups import Subgroups
 from opcount.curves.tower import Coordinates, Matrix, Step
 from opcount.gp.engine import pari
-
-Macros = dict[str, object]
-
-
-def field_limbs(curve: Curve, limb_bits: int) -> dict[str, int]:
-    """Lazy sums need two spare bits in Fp; products need one in both fields."""
-    return {
-        "fp": max(2, -(-(curve.p.bit_length() + 2) // limb_bits)),
-        "fr": max(2, -(-(curve.r.bit_length() + 1) // limb_bits)),
-    }
-
-
-def braces(items: Iterable[object]) -> str:
-    return "{" + ", ".join(map(str, items)) + "}"
+from opcount.kernels.macros import Macros, PrimeField, braces, limbs_of, prefixed
 
 
 @cache
-def curve_macros(curve: Curve, limb_bits: int) -> Macros:
-    return _Header(curve, limb_bits).macros
+def header(curve: PrimeCurve, limb_bits: int) -> "Header":
+    return Header(curve, limb_bits)
 
 
-class _Header:
-    def __init__(self, curve: Curve, limb_bits: int) -> None:
+class Header:
+    def __init__(self, curve: PrimeCurve, limb_bits: int) -> None:
         self._curve, self._limb_bits = curve, limb_bits
-        self._sizes = field_limbs(curve, limb_bits)
         self._groups = groups = Groups(curve)
+        self.field = PrimeField(curve.p, limb_bits, spare_bits=2)
+        self.field.signed_wide = self.field.radix // curve.p > _growth(groups.tower)
         self._factors = {1: 0, curve.p - 1: 1}
         self._entries: list[str] = []
         self._matrices: dict[Matrix, int] = {}
-        self.macros: Macros = {"LIMB_BITS": limb_bits, "TWIST_DEGREE": curve.twist_degree}
+        self.macros: Macros = {"TWIST_DEGREE": curve.twist_degree}
         self.macros |= {"M_TWIST": int(groups.m_twist), "CURVE_COEFFICIENT": groups.coefficient}
-        self.macros |= _sha256()
-        self._prime_fields()
+        self._square_roots()
         self._tower()
         self._three_groups()
-        self.macros["MATRIX_FACTORS"] = braces(map(self._prime_element, self._factors))
+        self.macros["MATRIX_FACTORS"] = braces(map(self.field.element, self._factors))
         self.macros["MATRIX_ENTRIES"] = braces(self._entries)
 
     def _define(self, prefix: str, macros: Macros) -> None:
-        self.macros |= {f"{prefix}_{name}": value for name, value in macros.items()}
-
-    def _limbs(self, number: int, limbs: int) -> str:
-        """A number modulo what so many limbs hold."""
-        return braces(
-            f"{number >> self._limb_bits * i & (1 << self._limb_bits) - 1:#x}u" for i in range(limbs)
-        )
-
-    def _integer(self, number: int, field: str = "fp") -> str:
-        return braces([self._limbs(number, self._sizes[field])])
-
-    def _prime_element(self, number: int, field: str = "fp") -> str:
-        modulus = self._curve.p if field == "fp" else self._curve.r
-        return self._integer((number << self._limb_bits * self._sizes[field]) % modulus, field)
+        self.macros |= prefixed(prefix, macros)
 
     def _element(self, coordinates: Sequence[int]) -> str:
-        parts = list(map(self._prime_element, coordinates))
+        parts = list(map(self.field.element, coordinates))
         for step in self._groups.tower:
             if len(parts) > 1:
                 parts = [
@@ -77,32 +49,14 @@ class _Header:
                 ]
         return parts[0]
 
-    def _prime_fields(self) -> None:
-        for field, modulus in (("fp", self._curve.p), ("fr", self._curve.r)):
-            word = 1 << self._limb_bits
-            adicity = ((modulus - 1) & (1 - modulus)).bit_length() - 1
-            nonresidue = next(g for g in count(2) if pow(g, modulus // 2, modulus) != 1)
-            roots = [
-                self._prime_element(pow(nonresidue, modulus >> i, modulus), field)
-                for i in range(1, adicity + 1)
-            ]
-            macros: Macros = {
-                "BITS": modulus.bit_length(),
-                "LIMBS": self._sizes[field],
-                "MODULUS": self._integer(modulus, field),
-                "HALF_MODULUS": self._integer(modulus // 2, field),
-                "NEGATED_INVERSE": f"{-pow(modulus, -1, word) % word:#x}u",
-                "ONE": self._prime_element(1, field),
-                "R_SQUARED": self._prime_element(word ** self._sizes[field], field),
-            }
-            room = word ** self._sizes[field] // modulus
-            macros["SIGNED_WIDE"] = int(field == "fp" and room > _growth(self._groups.tower))
-            if field == "fp":
-                macros |= {"TWO_ADICITY": adicity, "ROOT_OF_UNITY": roots[-1]}
-                macros["HALF_ODD_PART"] = self._integer(modulus >> adicity + 1)
-            else:
-                macros["ROOTS_OF_UNITY"] = braces([macros["ONE"], *roots[:31]])
-            self._define(field.upper(), macros)
+    def _square_roots(self) -> None:
+        field = self.field
+        macros: Macros = {
+            "TWO_ADICITY": field.two_adicity,
+            "ROOT_OF_UNITY": field.root_of_unity(field.two_adicity),
+            "HALF_ODD_PART": field.integer(field.modulus >> field.two_adicity + 1),
+        }
+        self._define("FP", macros)
 
     def _tower(self) -> None:
         p, degree, below = self._curve.p, 1, "FP"
@@ -113,7 +67,7 @@ class _Header:
             self._define(below, {"ARITY": arity, "ONE": self._element([1] + [0] * (degree - 1))})
             if degree == arity and arity % 2:
                 factors = (pow(c0, i * (p // arity), p) for i in range(arity))
-                self._define(below, {"FROBENIUS": braces(map(self._prime_element, factors))})
+                self._define(below, {"FROBENIUS": braces(map(self.field.element, factors))})
         self.macros["TWIST_FIELD_DEGREE"] = self._groups.second.field.degree
 
     def _three_groups(self) -> None:
@@ -185,13 +139,14 @@ class _Header:
 
     def _splitting(self, group: str, eigenvalue: int, parts: int) -> None:
         basis, rounding, shift, bits = splitting(eigenvalue, parts, self._curve.r)
-        limbs = bits // self._limb_bits + 1
+        size = self._limb_bits
+        limbs = bits // size + 1
         macros: Macros = {
             "PARTS": parts,
             "PART_BITS": bits,
             "ROUNDING_SHIFT": shift,
-            "ROUNDING": braces(self._limbs(share, shift // self._limb_bits + limbs) for share in rounding),
-            "NEGATED_BASIS": braces(braces(self._limbs(-c, limbs) for c in vector) for vector in basis),
+            "ROUNDING": braces(limbs_of(share, shift // size + limbs, size) for share in rounding),
+            "NEGATED_BASIS": braces(braces(limbs_of(-c, limbs, size) for c in vector) for vector in basis),
         }
         self._define(group, macros)
 
@@ -207,13 +162,3 @@ def _growth(tower: Sequence[Step]) -> int:
         scale = abs(c0) + abs(c1) * scale
         growth *= {2: 2 + scale, 3: 5 + 3 * scale, 7: 10 + 10 * scale}[arity]
     return growth
-
-
-def _sha256() -> Macros:
-    """The fractional parts of the square and cube roots of the first primes."""
-    primes = list(map(int, pari().primes(64)))
-    cube_roots = (int(pari().sqrtnint(prime << 96, 3)) for prime in primes)
-    return {
-        "SHA256_INITIAL": braces(f"{isqrt(prime << 64) % 2**32:#x}u" for prime in primes[:8]),
-        "SHA256_ROUND_CONSTANTS": braces(f"{root % 2**32:#x}u" for root in cube_roots),
-    }

@@ -40,7 +40,7 @@ def database_report(database: Database) -> Report:
             Table(
                 database.name, ["Field", "Value"], [Row(row) for row in _facts(metadata)], metadata.caveats
             ),
-            Table("Prices", columns, rows, [*metadata.model_notes, *notes]),
+            Table("Prices", columns, rows, [*metadata.standing_notes, *notes]),
         ],
     )
 
@@ -49,6 +49,8 @@ def _facts(metadata: Metadata) -> Iterator[tuple[str, str]]:
     for field, value in metadata._asdict().items():
         if isinstance(value, str | int | Fraction):
             yield field, value if isinstance(value, str) else f"{float(value):.12g}"
+    for name, value in metadata.parameters.items():
+        yield f"parameter {name}", str(value)
     for group, (compressed, full) in metadata.element_bytes.items():
         yield f"{group} bytes", f"{full}" if compressed == full else f"{compressed} compressed, {full} not"
     if spreads := sorted(metadata.spread.values()):

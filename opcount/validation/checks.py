@@ -69,7 +69,7 @@ def _lowered(
     except NoClosedForm as need:
         raise OpcountError("this has a size with no value", need.span, "give it one with --set") from None
     for routine in routines:
-        if routine.symmetric_pairing:
+        if routine.symmetric_pairing and curve.pairing == "asymmetric":
             message = f"{curve.name} has two source groups, but this pairs two elements of group"
             raise OpcountError(message, routine.symmetric_pairing, "declare each element as group1 or group2")
     return routines

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from opcount import bench, counting, ops
 from opcount.backends.protocol import Backend, Footprint, left_out
+from opcount.csdl import syntax as s
 from opcount.csdl.program import Program
 from opcount.csdl.syntax import Function
 from opcount.curves import Curve
@@ -84,6 +85,7 @@ def validate(
     """With no `locations`, each scheme's prices are measured beside its calls."""
     given = Settings(settings or {}, programs)
     for program in programs:
+        _require_pairing(program, curve)
         _require_tests(program)
     chosen = selection(programs, functions)
     validator = _Validator(curve, backend, given, seed, trust)
@@ -118,6 +120,9 @@ class _Validator:
         convert(Fraction(1), database.unit, self._backend.unit, metadata.clock_hz, database.name)
         if metadata.curve and metadata.curve.lower() != self._curve.name:
             message = f"{database.name} describes {metadata.curve}, but the run is on {self._curve.name}"
+            self.result.warnings.append(Diagnostic(message, severity="warning"))
+        elif metadata.options and metadata.options != (own := self._backend.describe().get("options")):
+            message = f"{database.name} has the options {metadata.options}, but the run has {own or 'none'}"
             self.result.warnings.append(Diagnostic(message, severity="warning"))
 
     def scheme(
@@ -218,6 +223,13 @@ class _Validator:
             if row.pdb != _MEASURED_NOW:
                 hint = f"{row.pdb} may describe another machine or library"
             self.result.warnings.append(Diagnostic(message, hint=hint, severity="warning"))
+
+
+def _require_pairing(program: Program, curve: Curve) -> None:
+    for node in () if curve.pairing else s.walk(*program.main_functions(), *program.tests):
+        if isinstance(node, s.Call) and s.is_builtin(node, "e"):
+            message = f"{program.name} needs a pairing, and {curve.name} has none"
+            raise OpcountError(message, node.span, "choose a pairing-friendly curve from `opcount curves`")
 
 
 def _require_tests(program: Program) -> None:

@@ -9,12 +9,13 @@ import pytest
 from kernel_runs import GROUPS, STRICT, Session, backend, runs
 
 from opcount.backends.compiler import Compiler
-from opcount.backends.native import FIXED_TABLE_ELEMENTS, NativeBackend
+from opcount.backends.native import NativeBackend
 from opcount.backends.protocol import parse_reply, require_operations
 from opcount.curves import find_curve
 from opcount.diagnostics import OpcountError
 from opcount.execute.tape import Run, Slots, Tape
 from opcount.kernels import source
+from opcount.kernels.parts import Variant
 from opcount.ops import Term
 
 
@@ -164,11 +165,11 @@ def test_an_operation_that_a_backend_lacks_is_refused_by_name():
         require_operations(SimpleNamespace(operations={"INTEGER_random"}), "other", tape)
 
 
-@pytest.mark.parametrize("variant", [source.Variant(32), source.Variant(64)])
+@pytest.mark.parametrize("variant", [Variant(32), Variant(64)])
 def test_the_kernels_need_no_c_library(variant, tmp_path):
     compiler = Compiler()
-    checks = f'_Static_assert(FIXED_ENTRIES == {FIXED_TABLE_ELEMENTS}, "the stated budget");'
-    (tmp_path / "unit.c").write_text(source.translation_unit(find_curve("bn254"), variant) + checks)
+    checks = f'_Static_assert(FIXED_ENTRIES == {source.FIXED_TABLE_ELEMENTS}, "the stated budget");'
+    (tmp_path / "unit.c").write_text(source.Kernels(find_curve("bn254"), variant).text() + checks)
     own_headers = compiler.run("-print-file-name=include").strip()
     bare = ("-O0", "-ffreestanding", "-fno-stack-protector", "-nostdinc", "-isystem", own_headers)
     compiler.run(*source.FLAGS, *STRICT, *bare, "-c", tmp_path / "unit.c", "-o", tmp_path / "unit.o")

@@ -9,7 +9,9 @@ from opcount.database import Database, find
 from opcount.ops import Term
 
 
-@pytest.mark.parametrize("curve", named_curves(), ids=lambda curve: curve.name)
+@pytest.mark.parametrize(
+    "curve", [c for c in named_curves() if c.kernels == "prime"], ids=lambda curve: curve.name
+)
 def test_each_named_curve_has_a_plausible_database(curve):
     (location,) = find([f"x86/{curve.name}"])
     with Database(location) as database:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from opcount import ops
-from opcount.execute.opcodes import KINDS, OPCODES
+from opcount.execute.opcodes import OPCODES
 from opcount.execute.tape import Run, Slots, Tape
 
 
@@ -32,7 +32,7 @@ def test_the_encoding_is_the_documented_one():
     seed = struct.pack("<4I", 0, 4, 7, 0)
     constant = struct.pack("<11I", 1, 12, 0, 1, *(0, 1, 1, 0, 1, 1), 3) + b"\1\1\2\0"
     negation = struct.pack("<16I", 2, 16, 0, 2, *(0, 1, 1, 1, 1, 1), *(0, 1, 1, 0, 1, 1))
-    header = b"TAPE" + struct.pack("<17I", 1, len(KINDS), 2, *[0] * 13, 3)
+    header = b"TAPE" + struct.pack("<17I", 1, 14, 2, *[0] * 13, 3)
     assert bytes(tape) == header + names + seed + constant + negation
 
 

@@ -10,7 +10,9 @@ from kernel_runs import BLS12_377, LARGE, SMALL, groups, runs
 from opcount.backends.compiler import Compiler
 from opcount.curves.tower import Field
 from opcount.kernels import source
-from opcount.kernels.header import field_limbs
+from opcount.kernels.header import header
+from opcount.kernels.parts import Variant
+from opcount.kernels.prime.unit import field_arithmetic
 
 PROBE = """
 int probe_FIELD(int operation, FIELD *r, const FIELD *a, const FIELD *b) {
@@ -44,11 +46,11 @@ def test_fields_agree_with_pari(run, tmp_path):
     }
     probes = [PROBE.replace("DEGREE_OF_PROBE", str(d)).replace(" FIELD", f" {f}") for d, f in names.items()]
     probes = [probe.replace("probe_FIELD", f"probe{d}") for probe, d in zip(probes, names, strict=True)]
-    unit = source.field_arithmetic(reference.curve, source.Variant(limb_bits)) + "".join(probes)
+    unit = field_arithmetic(reference.curve, Variant(limb_bits)) + "".join(probes)
     (tmp_path / "unit.c").write_text(unit)
     Compiler().run(*source.FLAGS, "-O1", "-shared", "-fPIC", tmp_path / "unit.c", "-o", tmp_path / "unit.so")
     library = ctypes.CDLL(str(tmp_path / "unit.so"))
-    size = field_limbs(reference.curve, limb_bits)["fp"] * limb_bits // 8
+    size = header(reference.curve, limb_bits).field.limbs * limb_bits // 8
     for tower in towers:
         check_field(library, Field(p, tower), size, roots=len(tower) <= len(reference.tower) - 2)
 

@@ -9,7 +9,7 @@ import pytest
 
 from opcount.backends.compiler import Compiler
 from opcount.kernels import x86
-from opcount.kernels.source import FOLDER
+from opcount.kernels.parts import FOLDER
 
 # Limbs and bits: two spare bits, a top limb of one bit, and an empty top limb.
 SIZES = [(n, 64 * n - spare) for n in (2, 4, 6, 7, 8, 9, 10, 11, 14, 16, 17, 18, 24) for spare in (2, 63)]

@@ -4,6 +4,7 @@
 and `pipeline` times by the figures in cores/.
 """
 
+from collections.abc import Mapping
 from importlib.util import find_spec
 
 from opcount.backends.protocol import Backend
@@ -13,9 +14,9 @@ from opcount.diagnostics import OpcountError
 MISSING_EXTRA = "emulating an ARM core needs the arm extra: pip install '.[arm]' in a clone of Opcount"
 
 
-def arm_backend(curve: Curve, core: str) -> Backend:
+def arm_backend(curve: Curve, core: str, options: Mapping[str, str] | None = None) -> Backend:
     if not all(map(find_spec, ("unicorn", "capstone", "elftools"))):
         raise OpcountError(MISSING_EXTRA)
     from opcount.backends.arm.backend import ArmBackend
 
-    return ArmBackend(curve, core)
+    return ArmBackend(curve, core, options)

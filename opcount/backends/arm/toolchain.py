@@ -10,7 +10,8 @@ from opcount.backends.arm import MISSING_EXTRA
 from opcount.backends.arm.core import FOLDER, Core
 from opcount.backends.compiler import Compiler
 from opcount.diagnostics import OpcountError
-from opcount.kernels import source
+from opcount.kernels import parts
+from opcount.kernels.source import FLAGS
 
 VARIABLE = "OPCOUNT_CROSS_CC"
 
@@ -51,12 +52,12 @@ class CrossCompiler(Compiler):
         else:
             raise OpcountError(MISSING_EXTRA)
         super().__init__(command)
-        self.flags = (*source.FLAGS, *tuning, *_BARE)
+        self.flags = (*FLAGS, *tuning, *_BARE)
 
     def guest(self, text: str) -> Path:
         """An executable of this C, which defines `play`, and of the host functions that it may call."""
-        bare = source.FOLDER / "player" / "bare.c"
-        identity = [text.encode(), bare.read_bytes(), (source.FOLDER / "common" / "host.h").read_bytes()]
+        bare = parts.FOLDER / "player" / "bare.c"
+        identity = [text.encode(), bare.read_bytes(), (parts.FOLDER / "common" / "host.h").read_bytes()]
         arguments = [*self.flags, *self._linking, "-Wl,-e,play"]
         return self.program(lambda: text, identity, arguments, [bare, *self._libraries])
 

@@ -8,12 +8,16 @@ from opcount.backends.child import replay_in_child
 from opcount.backends.libraries.building import TOOLCHAINS
 from opcount.backends.libraries.catalogue import LIBRARIES
 from opcount.backends.protocol import Replay, require_operations
-from opcount.curves import Curve, find_curve
+from opcount.curves import Curve
 from opcount.diagnostics import OpcountError, listing, unknown_name
-from opcount.execute.opcodes import OPCODES
+from opcount.execute.opcodes import OPCODES, owned_by
 from opcount.execute.tape import Tape
 
-_OPERATIONS = OPCODES.keys() - {f"TARGET_{verb}" for verb in ("hash", "decode", "compress", "decompress")}
+_OPERATIONS = (
+    {name for name in OPCODES if not name.endswith(("_frobenius", "_coordinates", "_twin"))}
+    - {f"TARGET_{verb}" for verb in ("hash", "decode", "compress", "decompress")}
+    - owned_by("FIELD")
+)
 
 
 class LibraryBackend:
@@ -23,10 +27,10 @@ class LibraryBackend:
         if name not in LIBRARIES:
             raise unknown_name("library", name, LIBRARIES)
         self._name, self._library = name, LIBRARIES[name]
-        known = {(each.family, each.seed): each.name for each in map(find_curve, self._library.curves)}
-        if (curve.family, curve.seed) not in known:
-            raise OpcountError(f"the player for {name} runs {listing(known.values())}, but not {curve.name}")
-        self._curve = known[curve.family, curve.seed]
+        known = self._library.curves
+        if curve.name not in known:
+            raise OpcountError(f"the player for {name} runs {listing(known)}, but not {curve.name}")
+        self._curve = curve.name
         self._toolchain = TOOLCHAINS[self._library.tool](name)
         self.habits = self._library.curves[self._curve]
 

@@ -20,13 +20,20 @@ from opcount.report import show
 )
 @backends.target_option
 @backends.library_option
+@backends.option_option
 @click.option("-o", "--output", required=True, metavar="FILE", help="The database to write.")
 @click.option(
     "--quick", is_flag=True, help="Take about 15 seconds, not a minute: fewer samples and smaller sizes."
 )
 @options.format_option()
 def command(
-    name: str, target: str, library: str | None, output: str, quick: bool, output_format: str
+    name: str,
+    target: str,
+    library: str | None,
+    chosen: dict[str, str],
+    output: str,
+    quick: bool,
+    output_format: str,
 ) -> None:
     """Measure a curve on this machine, and write a database.
 
@@ -41,7 +48,7 @@ def command(
 
     curve = find_curve(name)
     path = writable(output)
-    backend = select_backend(curve, target, library)
+    backend = select_backend(curve, target, library, chosen)
     with progress_line(curve.name) as progress:
         progress(0, "building the tape player, unless it is cached")
         backend.replay(Tape())

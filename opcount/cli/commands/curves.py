@@ -5,7 +5,7 @@ import click
 from opcount.cli.options import examples, format_option
 from opcount.report import Cell, Report, Row, Table, show
 
-_FIELDS = ("name", "family", "p_bits", "r_bits", "security", "source")
+_FIELDS = ("name", "family", "p_bits", "r_bits", "security", "source", "broken", "options")
 _NO_ESTIMATE = "Opcount has no security estimate for this seed"
 
 
@@ -18,17 +18,23 @@ def command(names: tuple[str, ...], output_format: str) -> None:
     CURVE is a name, or FAMILY:SEED with the seed in decimal, in hexadecimal or as a sum of powers of two.
     """
     from opcount.curves import find_curve, named_curves
+    from opcount.database.metadata import broken_note
 
     rows, lines = [], []
     for curve in [find_curve(name) for name in names] or named_curves():
         cells: list[Cell] = [
             curve.name,
             curve.family,
-            curve.p.bit_length(),
+            curve.field_bits,
             curve.r.bit_length(),
             curve.security,
         ]
-        rows.append(dict(zip(_FIELDS, [*cells, curve.source], strict=True)))
-        lines.append(Row(cells, [f"security from {curve.source}" if curve.source else _NO_ESTIMATE]))
-    table = Table("", ["name", "family", "bits of p", "bits of r", "bits of security"], lines)
+        options = {name: option._asdict() for name, option in curve.options.items()}
+        rows.append(dict(zip(_FIELDS, [*cells, curve.source, curve.broken, options], strict=True)))
+        notes = [f"security from {curve.source}" if curve.source else _NO_ESTIMATE]
+        notes = [broken_note(curve.broken)] if curve.broken else notes
+        for name, (default, values) in curve.options.items() if names else ():
+            notes.append(f"--option {name}={'|'.join(values)}, by default {default}")
+        lines.append(Row(cells, notes))
+    table = Table("", ["name", "family", "bits of the field", "bits of r", "bits of security"], lines)
     show(Report({"rows": rows}, [table]), output_format)

@@ -17,6 +17,7 @@ from opcount.report import show
 @click.option("--curve", metavar="CURVE", required=True, help="A name from `opcount curves`, or FAMILY:SEED.")
 @backends.target_option
 @backends.library_option
+@backends.option_option
 @options.pdb_option()
 @options.function_option
 @options.set_option
@@ -36,6 +37,7 @@ def command(
     curve: str,
     target: str,
     library: str | None,
+    chosen: dict[str, str],
     pdbs: tuple[str, ...],
     functions: tuple[str, ...],
     settings: dict[str, str],
@@ -51,18 +53,16 @@ def command(
     """
     from opcount.backends.select import select_backend
     from opcount.cli.progress import progress_line
-    from opcount.csdl.program import load
     from opcount.curves import find_curve
     from opcount.database import find
     from opcount.report.validations import validation_report
     from opcount.validation import validate
 
-    programs = [load(scheme) for scheme in dict.fromkeys(schemes)]
-    chosen = find_curve(curve)
-    backend = select_backend(chosen, target, library)
+    programs, found = options.load_schemes(schemes), find_curve(curve)
+    backend = select_backend(found, target, library, chosen)
     with progress_line("validating") as progress:
         validation = validate(
-            programs, chosen, backend, find(pdbs), functions, settings, seed, trust, progress
+            programs, found, backend, find(pdbs), functions, settings, seed, trust, progress
         )
     options.warn(validation.warnings)
     if output_format in ("json", "csv"):

@@ -31,7 +31,7 @@ class Guesser:
             **dict.fromkeys(("mul", "add"), lambda _, a, b: a[0] + b[0]),
             **dict.fromkeys(("div", "sub"), lambda _, a, b: a[0] - b[0]),
             **dict.fromkeys(("inv", "uminus"), lambda _, a: -a[0]),
-            **dict.fromkeys(("table", "prepare", "compress", "normalize"), lambda _, a: a),
+            **dict.fromkeys(("table", "prepare", "compress", "normalize", "twin"), lambda _, a: a),
             "square": lambda _, a: 2 * a[0],
             "generator": lambda _: 1,
             "identity": lambda _: 0,

@@ -40,7 +40,7 @@ class Bag:
     def pairings(self, _: str) -> Node:
         trace = self._trace
         free, fixed = (
-            (self._elements(label, 0, "GROUP1"), self._elements(label, 1, "GROUP2"))
+            (self._elements(label, 0, "GROUP1"), list(map(self._second, self._elements(label, 1, "GROUP2"))))
             for label in ("pairing", "prepared")
         )
         if fixed[0]:
@@ -70,6 +70,10 @@ class Bag:
     def fold(self, sign: str) -> Value:
         terms = [term for (term,) in self._entries["term"]] or [int(sign == "*")]
         return reduce(lambda a, b: scalars.integer(self._trace, sign, [a, b], charged=True), terms)
+
+    def _second(self, point: Node) -> Node:
+        """A symmetric pairing's second argument moves to a slot of the second group."""
+        return self._trace.aside("GROUP2_twin", point) if point.kind == "GROUP1" else point
 
     def _product(self, factors: list[Node]) -> Node:
         if not factors:

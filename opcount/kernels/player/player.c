@@ -101,8 +101,8 @@ static void op_copy(instruction *in) { gather(slot(in, 0), in->lists[1]); }
 static void op_constant(instruction *in) {
     uint32_t kind = in->lists[0]->kind, size = in->data[0];
     uint32_t wanted = length(in, 0) * (uint32_t)slot_sizes[kind];
-    if (kind == KIND_INTEGER)
-        set_scalar(slot(in, 0), (const byte *)(in->data + 1), size);
+    if (kind == KIND_INTEGER || kind == KIND_FIELD)
+        set_number(kind, slot(in, 0), (const byte *)(in->data + 1), size);
     else if (size == wanted)
         __builtin_memcpy(slot(in, 0), in->data + 1, size);
     else
@@ -168,10 +168,11 @@ static void check_instructions(const uint32_t *word, const uint32_t *end) {
 
 _Noreturn void play(const uint32_t *tape, size_t words) {
     const uint32_t *end = tape + words;
-    next_word = within(tape, 4 + KIND_COUNT, end);
-    if (tape[0] != TAPE_MAGIC || tape[1] != TAPE_VERSION || tape[2] != KIND_COUNT)
+    within(tape, 3, end);
+    if (tape[0] != TAPE_MAGIC || tape[1] != TAPE_VERSION || tape[2] > KIND_COUNT)
         fail("this is not a tape of version #", TAPE_VERSION);
-    for (int kind = 0; kind < KIND_COUNT; kind++) {
+    next_word = within(tape, 4 + tape[2], end);
+    for (uint32_t kind = 0; kind < tape[2]; kind++) {
         banks[kind].count = tape[3 + kind], banks[kind].slot_size = slot_sizes[kind];
         banks[kind].slots = take(banks[kind].count, slot_sizes[kind]);
     }

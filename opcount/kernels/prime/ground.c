@@ -4,6 +4,18 @@
 
 INLINE void fp_scale(fp *r, const fp *a, const fp *factor) { fp_mul(r, a, factor); }
 
+static void fp_cube(fp *r, const fp *a) {
+    fp square;
+    fp_sqr(&square, a);
+    fp_mul(r, &square, a);
+}
+
+static void fp_random(fp *r) {
+    byte uniform[FP_UNIFORM_BYTES];
+    random_bytes(uniform, sizeof uniform);
+    fp_read_reducing(r, uniform, sizeof uniform);
+}
+
 /* Tonelli and Shanks, for p - 1 = 2^s q. False if there is no root. */
 static bool fp_sqrt(fp *r, const fp *a) {
     static const fp half_q = FP_HALF_ODD_PART, unity = FP_ROOT_OF_UNITY;

@@ -7,7 +7,7 @@ from opcount.report.validations import validation_report
 from opcount.script.step import Result, Step
 from opcount.validation import validate
 
-OPTIONS = ("scheme", "curve", "target", "library", "pdb", "function", "set", "seed")
+OPTIONS = ("scheme", "curve", "target", "library", "option", "pdb", "function", "set", "seed")
 
 
 def run(step: Step) -> Result:
@@ -18,7 +18,7 @@ def run(step: Step) -> Result:
     validation = validate(
         step.programs(),
         curve,
-        select_backend(curve, step.text("target"), step.text("library")),
+        select_backend(curve, step.text("target"), step.text("library"), step.settings("option")),
         step.locations(required=False),
         step.texts("function"),
         step.settings(),

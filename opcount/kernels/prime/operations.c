@@ -1,0 +1,10 @@
+/* Template for `group`: the tape's operations that look inside an element. */
+
+static void op_GROUP_frobenius(instruction *in) { group_map(slot(in, 0), slot(in, 1), 1); }
+
+/* An affine slot begins with its coordinates, lowest first. */
+static void op_GROUP_coordinates(instruction *in) {
+    if (length(in, 0) != GROUP_COORDINATES)
+        fail("an element of this group has # coordinates on this curve", GROUP_COORDINATES);
+    __builtin_memcpy(slot(in, 0), slot(in, 1), GROUP_COORDINATES * sizeof(fp));
+}
