@@ -1,0 +1,84 @@
+"""Measure the bundled databases again: `python benchmarks/shipped.py [GLOB...] [--quick]`.
+
+With no GLOB, such as 'x86/*', it makes all but the published ones. Run it on an idle machine, on one core.
+"""
+
+import argparse
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from opcount.backends.libraries.catalogue import LIBRARIES
+from opcount.backends.select import ARM_CORES, select_backend
+from opcount.bench import FULL_SECONDS, QUICK_SECONDS, measure
+from opcount.curves import find_curve, named_curves
+from opcount.files import write_atomically
+from opcount.ops import Term
+
+FOLDER = Path(__file__).parents[1] / "pdb"
+
+
+class Shipped(NamedTuple):
+    name: str
+    curve: str
+    target: str | None = None
+    library: str | None = None
+    options: Mapping[str, str] = MappingProxyType({})
+    seconds: float = FULL_SECONDS
+    terms: Sequence[Term] | None = None
+    """If it prices only some."""
+
+
+def prime() -> list[Shipped]:
+    return [
+        *(Shipped(f"x86/{c.name}", c.name) for c in named_curves() if c.kernels == "prime"),
+        *(
+            Shipped(f"{name}/{curve}", curve, library=name, seconds=FULL_SECONDS / 2)
+            for name, library in LIBRARIES.items()
+            for curve in library.curves
+        ),
+        *(
+            Shipped(f"{core}/{curve}", curve, core, seconds=QUICK_SECONDS)
+            for core in ARM_CORES
+            for curve in ("bn254", "bls12-381")
+        ),
+    ]
+
+
+TABLE = [
+    *prime(),
+]
+
+
+def write(entry: Shipped, quick: bool) -> list[str]:
+    curve = find_curve(entry.curve)
+    backend = select_backend(curve, entry.target, entry.library, entry.options)
+    seconds = min(entry.seconds, QUICK_SECONDS / 3) if quick else entry.seconds
+    measurement = measure(backend, curve, seconds, entry.terms)
+    path = FOLDER / f"{entry.name}.pdb"
+    path.parent.mkdir(exist_ok=True)
+    write_atomically(path, measurement.text)
+    return measurement.warnings
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("globs", nargs="*", metavar="GLOB", default=["*"])
+    parser.add_argument("--quick", action="store_true", help="rough figures, for trying a change")
+    arguments = parser.parse_args()
+    for glob in arguments.globs:
+        if not any(fnmatch(entry.name, glob) for entry in TABLE):
+            sys.exit(f"no database that is measured here matches {glob}")
+    for entry in TABLE:
+        if any(fnmatch(entry.name, glob) for glob in arguments.globs):
+            start = time.monotonic()
+            warnings = write(entry, arguments.quick)
+            print(entry.name, f"{time.monotonic() - start:.0f} s", *warnings, flush=True)
+
+
+if __name__ == "__main__":
+    main()
