@@ -2,8 +2,8 @@
 
 import struct
 from collections import Counter
-from collections.abc import Mapping, Set
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping, Sequence, Set
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from opcount import ops
 from opcount.diagnostics import OpcountError, listing
@@ -40,6 +40,15 @@ class Footprint(NamedTuple):
         )
 
 
+class Traffic(NamedTuple):
+    """What a timed part asks of a coprocessor's memory."""
+
+    reads: int
+    writes: int
+    waits: int
+    """The cycles, among the part's own, in which words move and nothing is computed."""
+
+
 class Interval(NamedTuple):
     """One run of a timed part."""
 
@@ -49,6 +58,8 @@ class Interval(NamedTuple):
     counts: Counter[Term]
     footprint: Footprint | None = None
     """Only an emulator knows it."""
+    traffic: Traffic | None = None
+    """Only a coprocessor has it."""
 
 
 class Replay(NamedTuple):
@@ -70,6 +81,22 @@ class Backend(Protocol):
         """What a database must say about where its prices came from."""
 
     def replay(self, tape: Tape) -> Replay: ...
+
+
+@runtime_checkable
+class Coprocessor(Backend, Protocol):
+    """A backend that leaves some operations to a host, whose time it does not know."""
+
+    @property
+    def timed_operations(self) -> Set[str]:
+        """Its own. A timed part that needs more of the host than bookkeeping raises `CannotTime`."""
+
+
+class CannotTime(OpcountError):
+    def __init__(self, label: str, coprocessor: str, lacking: Sequence[str]) -> None:
+        self.label = label
+        self.reason = f"it needs {listing(lacking)}, which {coprocessor} lacks"
+        super().__init__(f"'{label}' cannot be timed: {self.reason}")
 
 
 def left_out(backend: Backend) -> str | None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opcount.backends.habits import HasHabits
-from opcount.backends.protocol import Backend, Interval, left_out
-from opcount.bench import facts, grid, libraries
+from opcount.backends.protocol import Backend, Coprocessor, Interval, left_out
+from opcount.bench import facts, grid, libraries, streams
 from opcount.bench.exact import ExactTimer
 from opcount.bench.prices import Figures, prices_text
 from opcount.bench.rounds import Progress, Timings, time_series
@@ -62,6 +62,10 @@ def measure(
     Each tape of `beside` is replayed once a round, so that it meets the same noise as the prices do. If it
     has a `Yardstick` between its timed parts, its times are steadied as theirs are.
     """
+    if isinstance(backend, Coprocessor):
+        timings = streams.time_streams(backend, beside)
+        metadata = streams.described(facts.metadata(backend, curve, timings.fitted), backend)
+        return Measurement(_in_plain_group(_text(metadata, prices_text(timings.fitted))), [], timings.beside)
     habits = backend.habits if isinstance(backend, HasHabits) else None
     plan = partial(libraries.series, habits) if habits else grid.series
     series = plan(curve, backend.operations, terms)

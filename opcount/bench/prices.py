@@ -43,7 +43,8 @@ def prices_text(figures: Figures, write: Callable[[str, Figures], Iterable[str]]
             lines = [text for name in own for text in (write or price_lines)(name, named[name])]
             parts.append("\n".join([f"\\\\ ---- {heading}", "", *lines, ""]))
     models = Path(__file__).with_name("models.gp").read_text(encoding="utf-8")
-    return "\n".join([*parts, "\\\\ ---- From tables to prices", "", models])
+    has_sizes = any(term.sizes for term in figures)
+    return "\n".join(parts + ["\\\\ ---- From tables to prices", "", models] * has_sizes)
 
 
 def measured_ranges(figures: Figures, order_bits: int) -> dict[tuple[str, str], tuple[int, int]]:

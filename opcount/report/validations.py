@@ -1,5 +1,6 @@
 """The report of `opcount validate`."""
 
+from opcount.backends.protocol import Traffic
 from opcount.report.footprints import FOOTPRINT_COLUMNS, FOOTPRINT_NOTE, footprint_cells
 from opcount.report.model import Cell, Number, Report, Row, Table
 from opcount.validation import Comparison, Validation
@@ -13,7 +14,7 @@ def validation_report(validation: Validation) -> Report:
         databases = list(dict.fromkeys(row.pdb for row in rows))
         several = len(databases) > 1
         columns = ["scheme", "function", *["database"] * several, "counts", "estimated", "measured", "error"]
-        columns[-2] = "emulated" if rows[0].footprint else "measured"
+        columns[-2] = "emulated" if rows[0].footprint or rows[0].traffic else "measured"
         title = rows[0].curve if several else f"{rows[0].curve}, prices: {databases[0]}"
         lines = [Row(_cells(row, several), row.notes) for row in rows]
         tables.append(Table(title, columns, lines, validation.notes))
@@ -21,6 +22,10 @@ def validation_report(validation: Validation) -> Report:
         lines = [Row([*names, *footprint_cells(figures)]) for names, figures in needs.items()]
         columns = ["scheme", "function", *FOOTPRINT_COLUMNS]
         tables.append(Table("What each call needs", columns, lines, [FOOTPRINT_NOTE]))
+    if traffic := {(row.scheme, row.function): row.traffic for row in rows if row.traffic}:
+        lines = [Row([*names, *counts]) for names, counts in traffic.items()]
+        note = "waits are the cycles, among those above, in which words move and nothing is computed"
+        tables.append(Table("Memory traffic", ["scheme", "function", *Traffic._fields], lines, [note]))
     return Report({"tests": tests, "rows": [row.as_json() for row in rows]}, tables)
 
 

@@ -8,7 +8,7 @@ what came before repeats, and each replay settles at least one more comparison.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from opcount.backends.protocol import Backend, Interval, require_operations
+from opcount.backends.protocol import Backend, CannotTime, Interval, require_operations
 from opcount.curves import Curve
 from opcount.diagnostics import Diagnostic, OpcountError
 from opcount.execute.model import Oracle, Outcome
@@ -39,7 +39,12 @@ def run_test(
         tape = Tape(seed)
         read = recording.trace.write(tape, [(str(at), c.stretch) for at, c in enumerate(recording.calls)])
         require_operations(backend, "this backend", tape)
-        replay = backend.replay(tape)
+        try:
+            replay = backend.replay(tape)
+        except CannotTime as refusal:
+            hint = "its host does such work only in a test's own body, which is not timed"
+            span = recording.calls[int(refusal.label)].span
+            raise OpcountError(f"this call cannot be timed: {refusal.reason}", span, hint) from None
         outcomes = [bool(value) for value in replay.values[read]]
         pairs = enumerate(zip(outcomes, recording.trace.outcomes, strict=True))
         agreed = next((at for at, (found, guessed) in pairs if found != guessed), len(outcomes))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from opcount import bench, counting, ops
-from opcount.backends.protocol import Backend, Footprint, left_out
+from opcount.backends.protocol import Backend, Footprint, Traffic, left_out
 from opcount.csdl import syntax as s
 from opcount.csdl.program import Program
 from opcount.csdl.syntax import Function
@@ -48,6 +48,7 @@ class Comparison(NamedTuple):
     """Over all of the function's direct calls."""
     notes: tuple[str, ...]
     footprint: Footprint | None = None
+    traffic: Traffic | None = None
 
     @property
     def error(self) -> float | None:
@@ -56,7 +57,9 @@ class Comparison(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         fields = self._asdict() | {"error": self.error, "notes": list(self.notes)}
-        del fields["footprint"]
+        del fields["footprint"], fields["traffic"]
+        if self.traffic:
+            fields |= {f"memory_{name}": count for name, count in self.traffic._asdict().items()}
         used = self.footprint
         return fields | (dict(zip(FOOTPRINT, used.figures, strict=True)) if used else {})
 
@@ -168,10 +171,14 @@ class _Validator:
             self.result.warnings.extend(measurement.warnings)
             self._told_of_noise = bool(measurement.warnings)
         times = {
-            each.counted.function: (samples, used)
+            each.counted.function: (samples, used, traffic)
             for (test, wanted), intervals in zip(timed, measurement.beside, strict=True)
-            for each, samples, used in zip(
-                wanted, test.samples(intervals), test.footprints(intervals), strict=True
+            for each, samples, used, traffic in zip(
+                wanted,
+                test.samples(intervals),
+                test.footprints(intervals),
+                test.traffic(intervals),
+                strict=True,
             )
         }
         with ExitStack() as stack:
@@ -197,12 +204,13 @@ class _Validator:
         call: CountedCall,
         times: list[float],
         footprint: Footprint | None,
+        traffic: Traffic | None,
         counter: counting.Counter,
         checked: Checked,
     ) -> None:
         counted = call.counted._replace(formula=call.formula, one_time=Formula({}), notes=[])
         estimate = priced_row(pricer, counted, self._backend.unit, self.result.errors)
-        modelled = [model_note(left_out(self._backend))] if footprint else []
+        modelled = [model_note(omitted)] if (omitted := left_out(self._backend)) else []
         row = Comparison(
             estimate.scheme,
             estimate.function,
@@ -215,11 +223,12 @@ class _Validator:
             counted.function not in checked.miscounted,
             tuple(dict.fromkeys((*modelled, *_departures(call, counter), *estimate.notes))),
             footprint,
+            traffic,
         )
         self.result.rows.append(row)
         if row.error and abs(row.error) > _LARGE_ERROR and max(row.measured, row.estimated or 0) > _BRIEF:
             message = f"the estimate for {row.function}() of {row.scheme} is {row.error:+.0%} from its time"
-            hint = "" if footprint else "close other programs and run again"
+            hint = "" if modelled else "close other programs and run again"
             if row.pdb != _MEASURED_NOW:
                 hint = f"{row.pdb} may describe another machine or library"
             self.result.warnings.append(Diagnostic(message, hint=hint, severity="warning"))

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
 
-from opcount.backends.protocol import Footprint, Interval
+from opcount.backends.protocol import Footprint, Interval, Traffic
 from opcount.bench import Yardstick
 from opcount.execute.recorder import DirectCall
 from opcount.execute.tape import Tape
@@ -27,13 +27,15 @@ class TimedTest:
     def __init__(self, run: Run, calls: Sequence[DirectCall]) -> None:
         last = run.recording.calls.index(calls[-1])
         each_pass = sum(interval.time for interval in run.intervals if int(interval.label) <= last)
-        self._passes = min(max(_TAPE_TIME // max(each_pass, 1), 1), _MOST_PASSES)
+        # A coprocessor takes the same cycles for any inputs, and has no points to make a yardstick of.
+        steady = any(interval.traffic for interval in run.intervals)
+        self._passes = 1 if steady else min(max(_TAPE_TIME // max(each_pass, 1), 1), _MOST_PASSES)
         self._labels = [str(at) for at in range(len(calls))]
         self.tape = Tape()
         yardstick = Yardstick(self.tape)
 
         def around() -> None:
-            for _ in range(_YARDSTICKS):
+            for _ in range(0 if steady else _YARDSTICKS):
                 yardstick.lay()
 
         with self.tape.repeat(self._passes):
@@ -59,3 +61,8 @@ class TimedTest:
             total = reduce(Footprint.then, parts) if parts else None
             found.append(total and total._replace(instructions=round(total.instructions / passes)))
         return found
+
+    def traffic(self, intervals: Sequence[Interval]) -> list[Traffic | None]:
+        """Each call's memory traffic on a coprocessor, which makes one pass."""
+        calls = ([i.traffic for i in intervals if i.label == label and i.traffic] for label in self._labels)
+        return [Traffic(*map(sum, zip(*parts, strict=True))) if parts else None for parts in calls]
