@@ -51,6 +51,7 @@ def prime() -> list[Shipped]:
 
 TABLE = [
     *prime(),
+    *(Shipped(f"fpga/{c.name}", c.name, "fpga") for c in named_curves() if c.kernels == "char3"),
 ]
 
 
