@@ -1,0 +1,64 @@
+"""The backend: field arithmetic runs on the modelled operator, and everything else on its host."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from opcount import __version__
+from opcount.backends.fpga.generator import generate
+from opcount.backends.fpga.host import run_host
+from opcount.backends.fpga.player import ARITHMETIC, Player
+from opcount.backends.fpga.reader import Instruction, unrolled
+from opcount.backends.fpga.trits import Trinomial
+from opcount.backends.native import NativeBackend
+from opcount.backends.protocol import CannotTime, Replay
+from opcount.curves.char3 import Char3Curve
+from opcount.execute.opcodes import CONTROL, GROUPS
+from opcount.execute.tape import Tape
+
+# The one design that Detrey's slides give a clock for, on a Virtex-II Pro 4.
+PROTOTYPE_M, PROTOTYPE_DIGITS, PROTOTYPE_HZ = 97, 3, 145 * 10**6
+
+_BOOKKEEPING = {*CONTROL, "FIELD_eq", "INTEGER_logical_and", *(f"{group}_coordinates" for group in GROUPS)}
+"""What a timed part may leave to the host, for no cycles: passing arguments, and comparing results."""
+
+
+class FpgaBackend:
+    unit = "cycles"
+    timed_operations = ARITHMETIC.keys()
+
+    def __init__(self, curve: Char3Curve, digits: int) -> None:
+        self._design = generate(Trinomial(curve.m, curve.middle), digits)
+        self._host = NativeBackend(curve)
+        self.operations = self._host.operations
+
+    def describe(self) -> Mapping[str, str | int]:
+        modulus, digits, _, _ = self._design
+        facts: dict[str, str | int] = {
+            "library": "opcount",
+            "version": __version__,
+            "platform": f"Detrey and others' unified operator for {modulus}, with two memory ports",
+            "options": f"D={digits}",
+            "left_out": "the host, the controller, and the memory's latency and capacity",
+        }
+        if (modulus.m, digits) == (PROTOTYPE_M, PROTOTYPE_DIGITS):
+            facts |= {"clock_hz": PROTOTYPE_HZ, "clock_source": "their prototype, on a Virtex-II Pro 4"}
+        return facts
+
+    def replay(self, tape: Tape) -> Replay:
+        instructions = list(unrolled(bytes(tape)))
+        _require_timeable(instructions, tape.labels)
+        player = Player(self._design, tape.labels, run_host(self._host, tape, instructions))
+        for instruction in instructions:
+            player.play(instruction)
+        return player.replay
+
+
+def _require_timeable(instructions: Iterable[Instruction], labels: Sequence[str]) -> None:
+    """In a timed part, the host's work would seem to cost nothing."""
+    label, since_start = "", dict[str, None]()
+    for name, parameter, _, _ in instructions:
+        if name == "start":
+            label, since_start = labels[parameter], {}
+        elif name == "stop" and since_start:
+            raise CannotTime(label, "the FPGA operator", list(since_start))
+        elif name not in ARITHMETIC and name not in _BOOKKEEPING:
+            since_start[name] = None
