@@ -7,7 +7,6 @@ from typing import NamedTuple
 from opcount.diagnostics import OpcountError, unknown_name
 
 UNKNOWN = "unknown"
-BASE_UNITS = ("ns", "cycles", "word-mul")
 
 
 class Unit(NamedTuple):

@@ -66,7 +66,7 @@ def first(test: Count, counter: Symbol, limit: Count | None = None) -> Count | N
         Substitution({step.atom: Symbol("side").value for step in steps})(test)
     )
     if symbols(test) != {counter}:
-        found = _first_symbolically(test, counter, steps, limit) if piecewise else None
+        found = _first_symbolically(test, steps, limit) if piecewise else None
         return found if found is None or limit is None else fn.minimum(found, limit)
     cuts = [step.cut for step in steps if isinstance(step.cut, int)]
     exhaustive = piecewise and len(cuts) == len(steps) and all(s.atom.kind == "at_least" for s in steps)
@@ -83,9 +83,7 @@ def first(test: Count, counter: Symbol, limit: Count | None = None) -> Count | N
     raise limits.LimitError(f"the loop does not end within the {limits.SUM_TERMS:,} rounds that are tried")
 
 
-def _first_symbolically(
-    test: Count, counter: Symbol, steps: list[Threshold], limit: Count | None
-) -> Count | None:
+def _first_symbolically(test: Count, steps: list[Threshold], limit: Count | None) -> Count | None:
     if any(step.atom.kind != "at_least" for step in steps):
         return None
     passed = [step.atom.value if step.after == 1 else 1 - step.atom.value for step in steps]
