@@ -46,8 +46,10 @@ every_run = pytest.mark.parametrize("run", runs(QUICK, LARGE + REST + SMALL + CH
 
 @cache
 def backend(run):
-    name, _, build = run.partition("/")
-    return NativeBackend(find_curve(name), *BUILDS[build])
+    """A run is a curve, perhaps a build after a slash, and then any options, as in `char3-97/32 unroll=0`."""
+    built, *options = run.split()
+    name, _, build = built.partition("/")
+    return NativeBackend(find_curve(name), *BUILDS[build], dict(option.split("=") for option in options))
 
 
 @cache

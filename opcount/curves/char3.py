@@ -1,10 +1,12 @@
-"""The supersingular curves y^2 = x^3 - x + 1 over F_(3^m) = F_3[x] / (x^m + x^middle + 2)."""
+"""The supersingular curves y^2 = x^3 - x + 1 over F_(3^m) = F_3[t] / (t^m + t^middle + 2)."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from itertools import count
+from typing import Any, ClassVar
 
 from opcount.curves.curve import Curve, Option
+from opcount.gp.engine import pari
 
 # For each m: the trinomial's middle exponent, and the cofactor.
 _SIZES = {
@@ -45,7 +47,7 @@ class Char3Curve(Curve):
 
     @property
     def element_bytes(self) -> dict[str, int]:
-        size = (2 * self.m + 7) // 8
+        size = self.m // 5 + 1  # five coefficients to a byte, with room for a point's sign
         return {"INTEGER": (self.r.bit_length() + 7) // 8, "FIELD": size, "GROUP1": size, "TARGET": 3 * size}
 
     def exponent_parts(self, group: str) -> int:
@@ -54,6 +56,31 @@ class Char3Curve(Curve):
     @property
     def parameters(self) -> dict[str, int]:
         return {"m": self.m}
+
+    def generator(self) -> tuple[list[int], list[int]]:
+        """The coefficients of x and y, lowest first.
+
+        It is the cofactor times the first point outside F_3, in the order of x as a number in base 3. Of
+        its two values of y, that point has the one whose lowest coefficient, zeros aside, is 1.
+        """
+        t = self._root()
+        curve = pari().ellinit([-1, 1], t)
+        candidates = (pari().subst(pari().Pol(pari().digits(n, 3)), "x", t) for n in count(3))
+        x = next(x for x in candidates if pari().issquare(x**3 - x + 1))
+        y = pari().sqrt(x**3 - x + 1)
+        sign = next(filter(None, self._coefficients(y)))
+        x, y = pari().ellmul(curve, [x, sign * y], self.cofactor)
+        return self._coefficients(x), self._coefficients(y)
+
+    def cube_root_of_power(self, n: int) -> list[int]:
+        """The coefficients of t^(n/3), lowest first."""
+        return self._coefficients(self._root() ** (n * 3 ** (self.m - 1)))
+
+    def _root(self) -> Any:
+        return pari()(f"ffgen(Mod(1, 3) * ('t^{self.m} + 't^{self.middle} + 2))")
+
+    def _coefficients(self, element: Any) -> list[int]:
+        return list(map(int, pari()("(a, m) -> Vecrev(a.pol, m)")(element, self.m)))
 
 
 CHAR3_CURVES = tuple(

@@ -1,0 +1,1 @@
+"""The kernels of the supersingular curves in characteristic three."""

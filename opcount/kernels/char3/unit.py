@@ -1,0 +1,45 @@
+"""The kernels of a curve in characteristic three, in the order in which they build on each other."""
+
+from collections.abc import Mapping
+
+from opcount.curves.char3 import Char3Curve
+from opcount.execute.opcodes import owned_by
+from opcount.kernels import parts
+from opcount.kernels.char3.constants import curve_macros
+from opcount.kernels.macros import Macros, defined
+from opcount.kernels.parts import Variant, instance
+
+OPERATIONS = (
+    parts.SCALAR_OPERATIONS
+    | owned_by("FIELD", "GROUP1", "GROUP2", "TARGET")
+    | {"pairing_batch", "pairing_prepared"}
+)
+
+
+def text(curve: Char3Curve, variant: Variant, options: Mapping[str, str]) -> str:
+    chosen: Macros = {
+        "FIELD_IMPROVED_COMB": int(options["mul"] == "improved-comb"),
+        "FIELD_UNROLL": options["unroll"],
+        "PAIRING_ETA_T": int(options["pairing"] == "eta-t"),
+    }
+    return "".join(
+        (
+            defined(chosen | curve_macros(curve, variant.limb_bits)),
+            parts.foundation(curve.r, variant),
+            _own("planes", "field", "comb", "inverse", "field_encoding", "tower", "ternary"),
+            _own("point", "powers", "point_encoding", group="group1"),
+            _own("target", "powers", "target_encoding", group="target"),
+            _own("pairing"),
+            parts.operations_on("field", "group1", "target"),
+            _own("operations"),
+            parts.player("field", "group1"),
+        )
+    )
+
+
+def arithmetic(curve: Char3Curve, variant: Variant) -> str:
+    return f"portable C, two bit planes of {variant.limb_bits}-bit limbs"
+
+
+def _own(*files: str, **names: str) -> str:
+    return instance(*(f"char3/{file}.c" for file in files), **names)
