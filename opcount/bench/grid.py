@@ -104,9 +104,9 @@ def trials(reached: Mapping[str, int]) -> list[Term]:
 
 
 def exponent_widths(curve: Curve, group: str) -> tuple[int, ...]:
-    """Round widths, and the one at which the cost bends: that of the parts of a split exponent."""
+    """Round widths, and the one at which the cost bends."""
     order = curve.r.bit_length()
-    bend = order // curve.exponent_parts(group)
+    bend = curve.exponent_bend(group)
     widths = [bits for bits in _WIDTHS if bits < order - 1]
     return tuple(sorted(widths + [bend] * all(abs(bits - bend) > bend / 16 for bits in (*widths, order))))
 

@@ -1,7 +1,7 @@
 """What the rest of Opcount knows of any curve, and the options of the code that runs it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
@@ -11,7 +11,8 @@ from opcount.diagnostics import OpcountError, listing, nearest
 class Option(NamedTuple):
     """What `--option NAME=VALUE` may choose."""
 
-    default: str
+    default: str | Callable[[Mapping[str, str]], str]
+    """It may follow from the options before this one."""
     values: tuple[str, ...]
 
 
@@ -59,6 +60,10 @@ class Curve(ABC):
     def exponent_parts(self, group: str) -> int:
         """Into how many shorter ones the kernels can split an exponent."""
 
+    def exponent_bend(self, group: str) -> int:
+        """The width of exponent at which a power's cost bends: that of the parts of a split exponent."""
+        return self.r.bit_length() // self.exponent_parts(group)
+
     @property
     def parameters(self) -> dict[str, int]:
         """The sizes that it fixes in a scheme that uses `field`."""
@@ -81,4 +86,7 @@ def choose(options: Mapping[str, Option], given: Mapping[str, str], whose: str) 
             is_range = len(values) > 3 and all(map(str.isdecimal, values))
             allowed = f"a number from {values[0]} to {values[-1]}" if is_range else listing(values, "or")
             raise OpcountError(f"the option {name} of {whose} cannot be '{value}'", hint=f"it is {allowed}")
-    return {name: given.get(name, option.default) for name, option in options.items()}
+    chosen: dict[str, str] = {}
+    for name, (default, _) in options.items():
+        chosen[name] = given.get(name, default if isinstance(default, str) else default(chosen))
+    return chosen
