@@ -37,6 +37,7 @@ class _StatementLoop(AnyLoop[None]):
     def __init__(self, frame: Frame, node: s.Loop) -> None:
         super().__init__(frame, node)
         self._on_data = False
+        self._earlier: object = None
 
     def test(self, number: Count) -> Count:
         return self._condition() if self.node.tests_first else 1
@@ -86,6 +87,16 @@ class _StatementLoop(AnyLoop[None]):
         return {
             v: (solved[start], at_start(steps[start][1])) for v, start in starts.items() if start in solved
         }
+
+    def unrolled(self, rounds: int) -> None:
+        """A loop that comes back to a state never ends. One state is kept at a time, as Brent does."""
+        if self.frame.alive:
+            shapes = (variables.shape_of(self.frame, variable) for variable in self.carried)
+            state = [(type(shape), shape) for shape in shapes]
+            if state == self._earlier:
+                raise self.endless()
+            if rounds.bit_count() == 1:
+                self._earlier = state
 
     def endless(self) -> OpcountError:
         if not self._on_data:

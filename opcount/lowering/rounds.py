@@ -79,6 +79,9 @@ class AnyLoop(ABC, Generic[T]):
     def check(self) -> None:
         """Raise NoClosedForm if the last round that was lowered cannot stand for all."""
 
+    def unrolled(self, rounds: int) -> None:
+        """Hear that so many rounds have been unrolled."""
+
     def symbol(self, name: str, least: int | None = None, below: Count | None = None) -> Symbol:
         clamped = None if below is None else fn.as_atom(below, "max")
         symbol = Symbol(name, least, clamped.arguments[1] if clamped and clamped.arguments[0] == 0 else below)
@@ -293,6 +296,7 @@ class AnyLoop(ABC, Generic[T]):
                 frame.lowerer.spend(self.node.span)
                 self.body(number)
                 number += 1
+                self.unrolled(number)
 
     def counter_name(self, guessed: dict[s.Variable, tuple[Count, Count]]) -> str:
         return next((v.name for v, (start, _) in guessed.items() if start == self.rounds.value), "t")

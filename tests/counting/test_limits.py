@@ -1,5 +1,7 @@
 """Past a limit there is a refusal that names it; below one, the work grows with the text."""
 
+from pathlib import Path
+
 import pytest
 from counts import CLASSIC, MODERN, terms
 
@@ -18,6 +20,12 @@ def chain(length, body):
     functions = "\n".join(f"g{k + 1}(integer k) {{ {body.replace('@', f'g{k}')} }}" for k in range(length))
     return f"g0(integer k) {{ a = b^x; }}\n{functions}\nf() {{ g{length}(1); }}"
 
+
+def power_of_their_sum(exponent):
+    return " * ".join([f"({' + '.join(f'k{i}' for i in range(8))})"] * exponent)
+
+
+EIGHT_SIZES = f"f({', '.join(f'integer k{i}' for i in range(8))})"
 
 PAST = {
     "file": (" " * MAX_FILE_BYTES, "limit of 8 MiB"),
@@ -40,7 +48,17 @@ PAST = {
         "100,000 terms",
     ),
     "specialising": (chain(60, "@(2 * k); @(2 * k + 1);"), "100,000 steps"),
-    "unrolling": ("f() { for (integer i = 1; i > 0; i = (i * i + 1) % 7 + 1) a = a * b; }", "100,000 steps"),
+    "unrolling": ("f() { for (integer i = 1; i > 0; i += i % 3 + 1) a = a * b; }", "100,000 steps"),
+    "cycling": (
+        "f() { for (integer i = 1; i < 5; i++) for (integer k = 0; k < i; k++) i /= 2; }",
+        "never ends",
+    ),
+    "monomials": (f"{EIGHT_SIZES} {{ Repeat({power_of_their_sum(7)}, a * b); }}", "2,000 monomials"),
+    "algebra": (
+        f"{EIGHT_SIZES} {{ integer u = {power_of_their_sum(5)};"
+        "for (integer i = 1; i < 900; i += i % 3 + 1) Repeat(u + i, a * b); }",
+        "needs a value for k0",  # Past this limit the closed form is given up, and the loops are unrolled.
+    ),
     "formula": (
         "f() { "
         + "".join(f"if (x) {{ a = product({k}, b^x); return; }} p = q^x;" for k in range(1, DEEP))
@@ -56,6 +74,15 @@ def test_past_a_limit_is_a_refusal(name, opcount_on):
     status, out, err = opcount_on(MODERN + source, "count", "--function", "f")
     assert (status, out) == (1, "")
     assert message in err and len(err) < 1000
+
+
+@pytest.mark.parametrize(("files", "status"), [(limits.CALL_DEPTH, 0), (limits.CALL_DEPTH + 1, 1)])
+def test_a_chain_of_imports_has_a_limit(files, status, opcount_on):
+    for k in range(files):
+        Path(f"{k}.csdl").write_text(f'import "{k + 1}.csdl";' if k + 1 < files else MODERN)
+    outcome = opcount_on('import "0.csdl"; f() { a = b^x; }', "count")
+    assert outcome.status == status
+    assert ("limit of 200 files" in outcome.err) == bool(status)
 
 
 def test_just_below_the_limits_all_is_counted():
