@@ -28,6 +28,15 @@ def test_the_papers_conclusion_is_reached(run):
     assert (verifying["ahnop"], verifying["jr"]) == pytest.approx((35.65e6, 109.95e6), rel=2e-3)  # Table 4
 
 
+def test_a_broken_curve_is_never_picked_whatever_security_it_states(run):
+    files = {"s_csdl": POWER, "a_pdb": curve(128, 1, 'PDB_broken = "why";'), "b_pdb": curve(128, 9)}
+    ran = run("compare s.csdl --security 40 --pdb a.pdb --pdb b.pdb --format json", **files)
+    assert by_scheme(ran, "pdb") == {"s": "b.pdb"}
+    assert "a.pdb is left out: the curve is broken: why" in ran.err
+    alone = run("compare s.csdl --security 40 --pdb a.pdb")
+    assert alone.status == 1 and "the curve is broken" in alone.err
+
+
 def test_fewer_queries_let_a_loose_scheme_stay(run):
     ran = run("compare kpw --security 120 --pdb bd17/kss16-128 --set Q=2^5 --function Sign --format json")
     [row] = ran.json["rows"]

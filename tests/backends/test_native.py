@@ -88,7 +88,7 @@ def test_a_seed_gives_the_same_values_in_every_build():
 
 def test_a_cached_program_is_neither_derived_nor_compiled_again(monkeypatch):
     program = backend("bn254").program
-    monkeypatch.setattr(source, "translation_unit", lambda *_: pytest.fail("derived again"))
+    monkeypatch.setattr(source.Kernels, "text", lambda *_: pytest.fail("derived again"))
     assert NativeBackend(find_curve("bn254")).program == program
 
 

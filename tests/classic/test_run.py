@@ -124,6 +124,14 @@ def test_what_estimate_notes_is_a_warning(run, scheme, cost, note):
     assert note in " ".join(result.err.split())
 
 
+def test_a_broken_symmetric_curve_prices_both_groups_and_says_so(run):
+    Path("one.pdb").write_text('PDB_broken = "it is small"; GROUP_mul = 7 * Mclk;')
+    result = run(GLOBALS + "f() { a = a * b; p = p * q; }", pdb="one.pdb")
+    assert (result.status, result.out) == (0, "14\n")
+    for note in ("the curve is broken: it is small", "each source group is priced as the plain group"):
+        assert note in " ".join(result.err.split())
+
+
 @pytest.mark.parametrize(
     ("scheme", "commands", "cause"),
     [

@@ -19,7 +19,7 @@ def backend(tmp_path, monkeypatch):
     simulated = SimulatedBackend()
     simulated.program = None
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("opcount.backends.native.NativeBackend", lambda curve: simulated)
+    monkeypatch.setattr("opcount.backends.native.NativeBackend", lambda curve, options: simulated)
     monkeypatch.setattr("opcount.bench.QUICK_SECONDS", 0.1)
     return simulated
 

@@ -30,6 +30,11 @@ PUBLISHED = {
 def test_the_command_lists_the_published_curves(capsys):
     assert main(["curves", "--format", "json"]) == 0
     rows = json.loads(capsys.readouterr().out)["rows"]
+    rows, others = rows[: len(PUBLISHED)], rows[len(PUBLISHED) :]
+    assert [(row["r_bits"], row["security"], bool(row["broken"])) for row in others] == [
+        *((bits, None, True) for bits in (151, 262, 272, 293, 460)),
+        (186, 82, False),
+    ]
     assert {row["name"]: (row["r_bits"], row["security"]) for row in rows} == PUBLISHED
     for row in rows:
         assert row["name"].replace("-", "") == f"{row['family']}{row['p_bits']}"

@@ -35,11 +35,21 @@ def value(database, term):
 def test_format_1_is_read_whole_and_written_back_the_same(load):
     database = load(FORMAT1)
     metadata = database.metadata
-    assert all(metadata)
+    unstated = [field for field, stated in metadata._asdict().items() if not stated]
+    assert unstated == ["broken", "parameters", "options"]
     assert (metadata.compiler_flags, metadata.clock_hz) == ('-O2 -DNAME="x"', 2 * 10**9)
     assert metadata.element_bytes["GROUP2"] == (96, 192)
     assert (database.unit, value(database, Term("GROUP1_batch", (2, 1)))) == ("ns", Fraction("140500.5"))
     assert metadata.as_gp() in FORMAT1
+
+
+def test_what_a_small_curve_states_is_read_and_written_back_the_same(load):
+    text = (
+        'PDB_format = 1;\nPDB_broken = "why";\nPDB_parameters = {[\n  ["m", 97]\n]};\nPDB_options = "w=4";\n'
+    )
+    metadata = load(text).metadata
+    assert (metadata.broken, metadata.parameters, metadata.options) == ("why", {"m": 97}, "w=4")
+    assert metadata.as_gp() == text
 
 
 @pytest.mark.parametrize("text", ["PDB_format = 2;\nnew_feature(1);", "PDB_format = 1 + 1;"])

@@ -75,6 +75,19 @@ def test_plain_group_is_the_first_source_group_unless_the_database_has_its_own(l
     assert (price(own, Term("GROUP_mul")), price(own, Term("GROUP_hash"))) == (Price(7), None)
 
 
+def test_a_database_with_one_group_prices_both_source_groups(load):
+    note = ("each source group is priced as the plain group",)
+    symmetric = load("GROUP_mul = 7; GROUP1_assign = 0; GROUP_normalize(n) = n;")
+    assert price(symmetric, Term("GROUP2_mul")) == Price(7, note)
+    assert price(symmetric, Term("GROUP1_normalize", (3,))) == Price(3, note)
+    assert price(load("GROUP_mul = 7; GROUP1_mul = 3;"), Term("GROUP2_mul")) is None
+
+
+def test_every_price_on_a_broken_curve_says_so(load):
+    database = load('PDB_broken = "it is small"; GROUP_mul = 7;')
+    assert "the curve is broken: it is small" in price(database, Term("GROUP_square")).notes
+
+
 @pytest.mark.parametrize(
     ("text", "nanoseconds"),
     [

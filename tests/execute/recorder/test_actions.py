@@ -1,5 +1,7 @@
 """Each form of the language means on a curve what it means on exponents, and does what it is charged for."""
 
+from dataclasses import replace
+
 import pytest
 from backend_runs import Watched, checked, counters, native, passing, scheme
 
@@ -125,7 +127,7 @@ def test_coins_fall_as_they_do_in_the_model():
 
 
 def test_a_transform_that_the_curve_lacks_is_refused_at_its_place():
-    curve = native().curve._replace(name="small", r=2**255 - 19)
+    curve = replace(native().curve, name="small", r=2**255 - 19)
     backend = Watched()
     backend.curve = curve
     with pytest.raises(
