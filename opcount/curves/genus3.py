@@ -30,7 +30,7 @@ _CHI = (
 """The characteristic polynomial of Frobenius, lowest first."""
 
 CHI_AT_I = sum(_CHI[0::4]) - sum(_CHI[2::4]), sum(_CHI[1::4]) - sum(_CHI[3::4])
-"""A Gaussian integer, whose norm is the group's order. It kills the group, with i as the skew-Frobenius map."""
+"""A Gaussian integer, whose norm is the group's order. With i as the skew-Frobenius map, it is 0."""
 
 PART_BITS = 93
 """Of the parts of a remainder modulo that."""

@@ -15,6 +15,9 @@ from opcount.kernels.parts import Variant, instance
 # A third of the field's elements have three cube roots, and the rest none.
 OPERATIONS = parts.SCALAR_OPERATIONS | set(owned_by("FIELD", "GROUP1")) - {"FIELD_cuberoot"}
 
+_UNIFORM_BYTES = 32
+"""One block of SHA-256 makes a scalar. That is 70 bits more than it has, where FIPS 186 asks for 64."""
+
 _FIELD = ("words", "mersenne", "field", "polynomials", "roots")
 _GROUP = ("cantor", "divisors", "recoding", "powers", "encoding")
 
@@ -23,7 +26,8 @@ def text(curve: Genus3Curve, variant: Variant, options: Mapping[str, str]) -> st
     method = options["scalar"].upper().replace("-", "_")
     chosen: Macros = {"SCALAR_METHOD": f"METHOD_{method}", "SCALAR_WIDTH": options["w"]}
     return (
-        parts.foundation(curve.r, variant)
+        defined({"FR_UNIFORM_BYTES": _UNIFORM_BYTES})
+        + parts.foundation(curve.r, variant)
         + defined(chosen | _curve_macros() | _expansion_macros(curve.r, variant.limb_bits))
         + instance(*(f"genus3/{file}.c" for file in _FIELD + _GROUP), group="group1")
         + parts.operations_on("element", "group1")

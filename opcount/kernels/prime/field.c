@@ -2,7 +2,9 @@
 
 #define FIELD_BYTES ((FIELD_BITS + 7) / 8)
 /* RFC 9380's L: enough bytes to be within 2^-128 of uniform once reduced. */
+#ifndef FIELD_UNIFORM_BYTES
 #define FIELD_UNIFORM_BYTES (FIELD_BYTES + 16)
+#endif
 
 INLINE bool field_equal(const field *a, const field *b) {
     for (int i = 0; i < FIELD_LIMBS; i++)
