@@ -62,7 +62,7 @@ class Counter:
     ) -> None:
         """With `by_site`, equal terms from different places are kept apart."""
         self.program = program
-        self._sizes = sizes
+        self.sizes = sizes
         self._order_bits = order_bits
         self._by_site = by_site
         self._lowerers: dict[tuple[frozenset[str], bool], Lowerer] = {}
@@ -71,7 +71,7 @@ class Counter:
     def count(self, function: Function) -> Counted:
         """A symbolic parameter in which there is no closed form takes its default, and a note says so."""
         symbolic, pinned, unrolls = (
-            frozenset(self._sizes.symbolic - self._sizes.given.keys()),
+            frozenset(self.sizes.symbolic - self.sizes.given.keys()),
             dict[str, Span](),
             False,
         )
@@ -133,7 +133,7 @@ class Counter:
 
     def _lowerer(self, symbolic: frozenset[str], unrolls: bool) -> Lowerer:
         if (symbolic, unrolls) not in self._lowerers:
-            sizes = self._sizes._replace(symbolic=symbolic)
+            sizes = self.sizes._replace(symbolic=symbolic)
             self._lowerers[symbolic, unrolls] = Lowerer(self.program, sizes, self._order_bits, unrolls)
         return self._lowerers[symbolic, unrolls]
 

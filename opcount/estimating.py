@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 from opcount import limits, ops, units
 from opcount.algebra.polynomial import Polynomial, Rational
 from opcount.counting import Counted, Counter, LeftOut, count_rows
-from opcount.csdl.program import Program
+from opcount.csdl.program import DEGREE, Program
 from opcount.csdl.syntax import Function
 from opcount.database import Database, Location, Price, PriceSettings, unpriced_error
 from opcount.diagnostics import Diagnostic, OpcountError, Source, listing, unknown_name
 from opcount.formula import Dearer, Formula, Term
 from opcount.reuse import reused
 from opcount.settings import Settings
+
+NO_DEGREE = f"the database states no {DEGREE}, so its prices may be for another field than the scheme's"
 
 _NOTABLE_SCALAR_PRODUCTS = 1000
 
@@ -88,7 +90,7 @@ class Pricer:
         notes += omission_notes(sum(count * price.omitted_products for count, price in paid.values()))
         return Cost(
             sum((count * price.value for count, price in paid.values()), Fraction()),
-            tuple(dict.fromkeys((*counted.notes, *notes))),
+            tuple(dict.fromkeys((*self._degree_notes(), *counted.notes, *notes))),
             {term: (count, price.value) for term, (count, price) in paid.items()},
         )
 
@@ -104,6 +106,12 @@ class Pricer:
                 name = ops.renumbered(term.name, self.program.first)
                 notes.append(f"{name} has no price, so the one-time cost of its tables is not known")
         return None if notes else total, notes
+
+    def _degree_notes(self) -> list[str]:
+        if not self.program.has_degree:
+            return []
+        degree = self.database.metadata.parameters.get(DEGREE)
+        return [NO_DEGREE if degree is None else f"for the database's field, where {DEGREE} = {degree}"]
 
     def _require_pairing_type(self, counted: Counted) -> None:
         span = counted.routine.symmetric_pairing
@@ -231,7 +239,7 @@ class Counters:
     ) -> tuple[list[Counted], list[LeftOut]]:
         sizes, bits = self._given.sizes(self._program, database), order_bits(database)
         for counter in self._made if self._program.modern and not self._program.inlines else ():
-            if counter.holds_for(bits):
+            if counter.sizes.given == sizes.given and counter.holds_for(bits):
                 # An earlier step of a script may have made it, for other functions.
                 if counter not in self._rows:
                     self._rows[counter] = count_rows(counter, functions, named, concrete=True)

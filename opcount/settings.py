@@ -9,8 +9,9 @@ from opcount.csdl.program import Program
 from opcount.database import Database, Inlines, inline_values, is_price
 from opcount.database.settings import plain_number
 from opcount.diagnostics import OpcountError, nearest, unknown_name
+from opcount.lowering.fields import length_name
 from opcount.lowering.lowerer import Sizes
-from opcount.ops import BY_NAME, PROTOTYPE_PREFIX, renumbered
+from opcount.ops import BY_NAME, GROUPS, PROTOTYPE_PREFIX, renumbered
 
 
 class Settings:
@@ -37,9 +38,17 @@ class Settings:
 
     def sizes(self, program: Program, database: Database, symbolic: Set[str] = frozenset()) -> Sizes:
         """For a database that was opened with this program's `inlines`."""
-        return Sizes(
-            self.values, symbolic, database.inline_values if program.inlines else {}, database.number
-        )
+        values = self.in_field(program, database.metadata.parameters, database.name)
+        return Sizes(values, symbolic, database.inline_values if program.inlines else {}, database.number)
+
+    def in_field(self, program: Program, fixed: Mapping[str, int], whose: str) -> dict[str, Rational]:
+        """The values, with those that a curve or a database has `fixed` for a scheme that uses `field`."""
+        values, names = dict(self.values), field_sizes(program)
+        for name in sorted(names & fixed.keys()):
+            if values.setdefault(name, fixed[name]) != fixed[name]:
+                message = f"{whose} has {name} = {fixed[name]}, so it cannot be {values[name]}"
+                raise OpcountError(message, hint=f"leave {name} unset: the field decides it")
+        return values
 
     def sizes_alone(self, program: Program, symbolic: Set[str], trust: bool = False) -> Sizes:
         """With no database, so that a size which comes from one has no value."""
@@ -53,7 +62,18 @@ def settable(program: Program) -> set[str]:
     names = {variable.name for variable in program.parameters}
     names |= {variable.name for variable in program.usage.sizes if variable.role in ("argument", "length")}
     names |= set() if program.modern else {"if_prob"}
+    names |= field_sizes(program)
     return names | ({"Q", "lambda"} if program.loss else set())
+
+
+def field_sizes(program: Program) -> set[str]:
+    """The sizes that the field may decide: the params, and how many coordinates an element has."""
+    if not program.field:
+        return set()
+    nodes = s.walk(*program.functions.values(), *program.globals, *program.tests)
+    has_coordinates = any(s.is_builtin(node, "coordinates") for node in nodes)
+    lengths = {length_name(group) for group in GROUPS if has_coordinates}
+    return lengths | {variable.name for variable in program.parameters}
 
 
 def _value(name: str, text: str) -> Rational:

@@ -190,7 +190,7 @@ def _tally(shape: Shape, full: shapes.FullWidth) -> dict[_Kind, Count]:
         assert not isinstance(leaf, Array | Members)
         kind = _Kind(shapes.owner_of(leaf), full.usable(leaf.width) if isinstance(leaf, Scalar) else None)
         tally[kind] = tally.get(kind, 0) + times * (leaf.length if isinstance(leaf, Bytes) else 1)
-    order = [*ops.GROUPS, "INTEGER", "BYTES"]
+    order = [*ops.GROUPS, "FIELD", "INTEGER", "BYTES"]
     return {k: tally[k] for k in sorted(tally, key=lambda kind: order.index(kind.owner)) if tally[k] != 0}
 
 

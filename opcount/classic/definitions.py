@@ -29,18 +29,21 @@ def variable(function: str) -> str:
 
 
 def definitions(
-    counter: Counter, functions: list[Function], named: bool, sizes: Mapping[str, str]
+    counter: Counter, functions: list[Function], named: bool, sizes: Mapping[str, str], checks: list[str]
 ) -> Definitions:
-    """`sizes` has the GP variable of each parameter that may still get its value in GP."""
+    """`sizes` has the GP variable of each parameter that may still get its value in GP.
+
+    The `checks` are GP to run before each cost is worked out.
+    """
     rows, left_out = count_rows(counter, functions, named, concrete=False)
     texts = {entry.function: _define(entry.function, _refusal(entry.reason), []) for entry in left_out}
     with limits.deep_recursion():
-        texts |= {row.function.name: _definition(row, counter.program.first, sizes) for row in rows}
+        texts |= {row.function.name: _definition(row, counter.program.first, sizes, checks) for row in rows}
         terms = {term for row in rows for term in row.formula.terms()}
     return Definitions({variable(function.name): texts[function.name] for function in functions}, terms)
 
 
-def _definition(counted: Counted, first: int, sizes: Mapping[str, str]) -> str:
+def _definition(counted: Counted, first: int, sizes: Mapping[str, str], checks: list[str]) -> str:
     function = counted.function
     arguments = {argument.name for argument in function.arguments}
     symbols = sorted(counted.formula.symbols, key=lambda symbol: symbol.name)
@@ -55,7 +58,7 @@ def _definition(counted: Counted, first: int, sizes: Mapping[str, str]) -> str:
     if span := counted.routine.symmetric_pairing:
         cause = f"{span.place} pairs two elements of group, but the database has two source groups"
         steps.append(f'if(!opcount_has("GROUP_"), {_refusal(cause)})')
-    steps.append(_sum(counted.formula, first))
+    steps += [*checks, _sum(counted.formula, first)]
     return comment + _define(function.name, ";\n".join(steps), counted.notes)
 
 

@@ -50,6 +50,15 @@ opcount_size(name, variable) = {
   round(value);
 };
 
+\\ A size that the database's field fixes, or else the fallback.
+opcount_parameter(name, fallback) =
+  if(type(PDB_parameters) == "t_VEC", foreach(PDB_parameters, row, if(row[1] == name, return(row[2])))); fallback;
+opcount_require_parameter(name, value, unstated) = {
+  my(stated = opcount_parameter(name, 0));
+  if(!stated, opcount_note(unstated),
+    stated != value, error("the database has ", name, " = ", stated, ", so it cannot be ", value));
+};
+
 \\ A price that the database states is kept, so that a command file's variables cannot change it later.
 opcount_stated(name, sizes, size_names) = {
   my(value, term = opcount_spelt(name, sizes));

@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 from opcount import ops
 from opcount.algebra.polynomial import Polynomial, Rational
+from opcount.algebra.printing import text
 from opcount.classic.definitions import definitions, variable
 from opcount.classic.rules import rules
 from opcount.counting import Counter
 from opcount.csdl import syntax as s
-from opcount.csdl.program import Program
+from opcount.csdl.program import DEGREE, Program
 from opcount.database import Database, PriceSettings, inline
 from opcount.database.load import FREE_UNITS, free_units
 from opcount.diagnostics import OpcountError, Source, Span, nearest
-from opcount.estimating import order_bits, selection
+from opcount.estimating import NO_DEGREE, order_bits, selection
 from opcount.formula import Term
 from opcount.gp import syntax
 from opcount.gp.syntax import Statement, quoted
@@ -53,14 +54,20 @@ def script(job: Job) -> list[Piece]:
     every = [function for function in program.functions.values() if function.body]
     [chosen] = selection([program], job.functions)
     counter = Counter(program, sizes, order_bits(job.database) if job.database else None)
+    checks = [_degree_check(program, sizes, private)] if program.has_degree else []
     costs = definitions(
-        counter, chosen if job.functions else every, bool(job.functions), open_names | private
+        counter, chosen if job.functions else every, bool(job.functions), open_names | private, checks
     )
     return [
         *_free_units(job),
         *(_silent(statement) for statement in job.pre),
         *(f"{private[name]} = {value};" for name, value in defaults.items()),
         _runtime(),
+        *(
+            f"{private[name]} = opcount_parameter({quoted(name)}, {value});"
+            for name, value in defaults.items()
+            if program.field
+        ),
         rules((term.name for term in costs.terms), program.first),
         f"opcount_is_quiet = {int(bool(job.post))};",
         *_set_prices(job, costs.terms),
@@ -88,6 +95,13 @@ def _sizes(job: Job, private: Mapping[str, str]) -> tuple[Sizes, dict[str, Ratio
                 if not isinstance(value, Polynomial) and value >= 1:  # Symbolic counts assume as much.
                     defaults[param.name] = value
     return sizes._replace(symbolic={*sizes.symbolic, *defaults}), defaults
+
+
+def _degree_check(program: Program, sizes: Sizes, private: Mapping[str, str]) -> str:
+    """The database may be loaded only in GP, and be for another field than was counted."""
+    degree = private.get(DEGREE) if DEGREE not in sizes.given else None
+    degree = degree or text(Lowerer(program, sizes).parameter(DEGREE))
+    return f"opcount_require_parameter({quoted(DEGREE)}, {degree}, {quoted(NO_DEGREE)})"
 
 
 def _runtime() -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from opcount.csdl import syntax as s
-from opcount.csdl.types import BOOL, BYTES, ERROR, INTEGER, TARGET, UNKNOWN, Type
+from opcount.csdl.types import BOOL, BYTES, ERROR, FIELD, INTEGER, TARGET, UNKNOWN, Type
 
 if TYPE_CHECKING:
     from opcount.csdl.typer import Typer
@@ -29,6 +29,9 @@ _MODERN = {
     "ntt": ((1,), "ntt(a)"),
     "intt": ((1,), "intt(a)"),
     "prob": ((1,), "if (prob(p))"),
+    "frobenius": ((1,), "frobenius(x)"),
+    "coordinates": ((1,), "coordinates(x)"),
+    "cuberoot": ((1,), "cuberoot(x)"),
 }
 _FORMS = {**_CLASSIC, **_SIZES, **_MODERN}
 NAMES = tuple(_FORMS)
@@ -81,12 +84,40 @@ def check(typer: Typer, call: s.Call) -> Type:
                     f"{call.name}() cannot take {found}", first.span, "give it an integer array"
                 )
             return Type("integer", 1)
+        case "frobenius" | "coordinates":
+            return _of_element(typer, call)
+        case "cuberoot":
+            found = typer.type(first)
+            if not (found.is_open or typer.is_in_field(first)):
+                hint = "in a group, write x^(1/3)" if found.is_element else "give it one field element"
+                return typer.fail(f"cuberoot() takes a field element, not {found}", first.span, hint)
+            return FIELD
         case "prob":
             hint = "write if (prob(p)) ... else ..."
             return typer.fail("prob() can only be the whole condition of a branch", call.span, hint)
     for argument in call.arguments:
         typer.number(argument, f"an argument of {call.name}()")
     return INTEGER
+
+
+def uses_field(call: s.Call) -> bool:
+    """Whether a call of a built-in function makes field elements. This gives `random(field)` its type."""
+    first = call.arguments[0] if call.arguments else None
+    if call.name in ("random", "hash", "generator") and isinstance(first, s.Name) and first.name == "field":
+        call.arguments = s.TypeName(first.span, "field"), *call.arguments[1:]
+        return True
+    return call.name in ("coordinates", "cuberoot")
+
+
+def _of_element(typer: Typer, call: s.Call) -> Type:
+    [argument] = call.arguments
+    found = typer.type(argument)
+    if not (found.is_element or found.is_open):
+        hint = typer.origin(argument) or "give it one point, or one element of the target group"
+        if found.is_field and call.name == "frobenius":
+            hint = "in a field of characteristic three, write x^3"
+        return typer.fail(f"{call.name}() takes a group element, not {found}", argument.span, hint)
+    return found if call.name == "frobenius" else Type("field", 1)
 
 
 def _has_form(typer: Typer, call: s.Call) -> bool:
@@ -137,12 +168,14 @@ def _series(typer: Typer, call: s.Call) -> Type:
             name.type = INTEGER
             typer.scope.declare(name.variable)
         if call.name == "sum":
-            typer.number(each, "the operand of sum()")
+            if typer.type(each).is_field:
+                return FIELD
+            typer.require_number(each, "the operand of sum()")
             return INTEGER
         found = typer.type(each)
     if found.is_number:
         return INTEGER
-    if found.is_element or found.is_open:
+    if found.is_element or found.is_field or found.is_open:
         return found
     return typer.fail(f"{found} cannot be a factor", each.span, "index it, as in product(i, n, a[i])")
 
@@ -153,11 +186,12 @@ def _new_value(typer: Typer, call: s.Call) -> Type:
     if not isinstance(written, s.TypeName):
         return typer.fail(f"{call.name}() takes a type first", written.span, usage)
     made = written.type = typer.type_name(written, needs_length=False)
-    if not (made.is_element or made == ERROR or (call.name != "generator" and made in (INTEGER, BYTES))):
+    others = {"random": (INTEGER, BYTES, FIELD), "hash": (INTEGER, BYTES)}.get(call.name, ())
+    if not (made.is_element or made == ERROR or made in others):
         return typer.fail(f"{call.name}() cannot make {made}", written.span, usage)
     if made == BYTES and len(rest) < 1 + (call.name == "hash"):
         return typer.fail(f"{call.name}() needs a length for bytes", call.span, usage)
-    if call.name == "random" and rest and (made.is_element or written.width):
+    if call.name == "random" and rest and (made.is_element or made.is_field or written.width):
         return typer.fail(f"random({made}) takes no second argument here", rest[0].span, usage)
     if rest and (made == BYTES or call.name == "random"):
         typer.number(rest.pop(0), "a length")

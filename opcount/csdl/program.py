@@ -14,6 +14,8 @@ from opcount.csdl.types import ERROR, Type
 from opcount.csdl.usage import Usage
 from opcount.diagnostics import OpcountError, Source, Span, nearest
 
+DEGREE = "m"
+
 
 class Program(NamedTuple):
     """A typed tree without errors. Counting and running both start from it."""
@@ -41,6 +43,8 @@ class Program(NamedTuple):
     problems: Problems
     """The warnings so far. Counting adds those that only a call's arguments show."""
     tokens: int
+    field: Span | None = None
+    """Where it first uses the base field, if it does. Only a backend can then run it."""
     swapped: bool = False
     """Whether each element of one source group is to be counted in the other."""
 
@@ -54,6 +58,11 @@ class Program(NamedTuple):
                 message = f"the price of the prototype {node.name}() does not follow the swap of the groups"
                 self.problems.warn("mirror", message, node.span, "give the price for the other group")
         return self._replace(swapped=not self.swapped)
+
+    @property
+    def has_degree(self) -> bool:
+        """Whether it is written for fields of any degree, with a param that a curve or a database sets."""
+        return bool(self.field) and any(variable.name == DEGREE for variable in self.parameters)
 
     def main_functions(self) -> list[s.Function]:
         """The functions that the main file defines, in its order."""
@@ -93,7 +102,7 @@ class _Checker:
     def program(self) -> Program:
         items, source = self._text.items, self._text.source
         self._collect()
-        first = self._numbering()
+        first, field = self._numbering(), self._field()
         positions = {item: at for at, item in enumerate(items)}
         functions = self._callees_first()
         ordered = [*functions, *(item for item in items if not isinstance(item, s.Function))]
@@ -124,6 +133,7 @@ class _Checker:
             usage=usage,
             problems=self._problems,
             tokens=self._text.tokens,
+            field=field,
         )
 
     def _survey(self, item: s.Node) -> None:
@@ -178,6 +188,12 @@ class _Checker:
             hint = f"group0 is on {line_of(zero, two)}; number the source groups 0 and 1, or 1 and 2"
             raise OpcountError("a program cannot have both group0 and group2", two, hint)
         return 0 if zero else 1
+
+    def _field(self) -> Span | None:
+        calls = (call for calls in self._calls.values() for call in calls)
+        built_in = (call for call in calls if builtins.applies(call, self._functions, self._modern))
+        uses = [call.span for call in built_in if builtins.uses_field(call)]
+        return self._groups.get("field") or next(iter(uses), None)
 
     def _callees_first(self) -> list[s.Function]:
         depths: dict[s.Function, int] = {}

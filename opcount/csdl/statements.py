@@ -84,6 +84,7 @@ class ItemChecker:
     def _result(self, function: s.Function, declared: Type) -> Type:
         values = self._returned
         types = [value.type for value in values if not (value.type.is_open or is_identity(value))]
+        types.sort(key=lambda type_: not type_.is_field)  # an integer beside a field element is one too
         found = declared
         if types and (declared in (UNKNOWN, LIST) or declared.is_list):
             found = types[0] if all(other == types[0] for other in types) else types[0]._replace(members=None)

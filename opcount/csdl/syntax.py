@@ -23,6 +23,8 @@ class Node:
 
 class Expression(Node):
     type: Type = UNKNOWN
+    in_field: bool = False
+    """Whether it is an integer that stands for a field element, or for the exponent of one."""
 
 
 @dataclass(eq=False, repr=False)

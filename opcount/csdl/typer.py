@@ -10,7 +10,7 @@ from opcount.csdl import builtins
 from opcount.csdl import syntax as s
 from opcount.csdl.problems import Habit, Problems
 from opcount.csdl.scope import Scope, line_of
-from opcount.csdl.types import BOOL, BYTES, ERROR, INTEGER, LIST, UNKNOWN, VOID, Type
+from opcount.csdl.types import BOOL, BYTES, ERROR, FIELD, INTEGER, LIST, UNKNOWN, VOID, Type
 from opcount.diagnostics import Span, nearest
 
 COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
@@ -45,7 +45,7 @@ class Typer:
     def number(self, expression: s.Expression, role: str) -> None:
         """Check an expression that must be an integer or a truth value."""
         self.type(expression)
-        self._require_number(expression, role)
+        self.require_number(expression, role)
 
     def rational(self, expression: s.Expression, role: str) -> None:
         """Check a formula that is worked out over the rationals, and so may hold decimals."""
@@ -106,8 +106,16 @@ class Typer:
         found = self.place(value, wanted)
         if found == VOID:
             self.fail("this has no value", value.span, "give the function a return type")
-        elif not (agree(found, wanted) or (wanted.is_element and is_identity(value))):
+        elif not (agree(found, wanted) or self._stands_for(value, wanted)):
             self._mistyped(found, wanted, where, value.span)
+
+    def is_in_field(self, value: s.Expression) -> bool:
+        """Whether a typed value is a field element, or an integer, which is then taken as one."""
+        value.in_field = value.type.is_number
+        return value.in_field or value.type.is_field
+
+    def _stands_for(self, value: s.Expression, wanted: Type) -> bool:
+        return self.is_in_field(value) if wanted.is_field else wanted.is_element and is_identity(value)
 
     def assign(self, target: s.Expression, value: s.Expression) -> None:
         """Check the assignment of a typed value to a typed target."""
@@ -154,7 +162,9 @@ class Typer:
             case s.Call():
                 return self._call(expression)
             case s.Prefix():
-                self.number(expression.operand, f"the operand of {expression.operator}")
+                if self.type(expression.operand).is_field and expression.operator in "+-":
+                    return FIELD
+                self.require_number(expression.operand, f"the operand of {expression.operator}")
                 return BOOL if expression.operator == "!" else INTEGER
             case s.Assign():
                 self.type(expression.value)
@@ -172,13 +182,17 @@ class Typer:
                 return self._common(sides, expression.span, "the two sides of ?: are")._replace(members=None)
         return self.fail("a type is not a value", expression.span, "only random, hash and generator take one")
 
-    def _require_number(self, expression: s.Expression, role: str) -> None:
+    def require_number(self, expression: s.Expression, role: str) -> None:
         found = self.place(expression, INTEGER)
         if found.is_number or found.is_open:
             return
         hint = self.origin(expression) or "write an integer here"
         if found.is_element and role == "a condition":
             hint = "compare it, as in: x == 1"
+        elif found.is_field and role == "a condition":
+            hint = "compare it, as in: x != 0"
+        elif found.is_field and role.startswith("the operand"):
+            hint = "a field element has +, -, *, /, ^, == and !="
         elif found.is_element and role.startswith("the operand"):
             hint = "groups are written multiplicatively: use *, / and ^"
         self.fail(f"{role} must be an integer, but this is {found}", expression.span, hint)
@@ -198,7 +212,8 @@ class Typer:
         self.number(power.exponent, "an exponent")
         if base.is_number:
             return INTEGER
-        if base.is_element or base.is_open:
+        if base.is_element or base.is_field or base.is_open:
+            power.exponent.in_field = base.is_field
             return base
         hint = "exclusive or is written xor" if base == BYTES else "take the power of each element"
         return self.fail(f"{base} cannot be raised to a power", power.span, hint)
@@ -210,16 +225,26 @@ class Typer:
         if operator in ("==", "!="):
             self._comparison(chain)
             return BOOL
+        if {*chain.operators} <= {*"+-*/"} and any(operand.type.is_field for operand in chain.operands):
+            return self._in_field(chain)
         if operator in ("*", "/") and "%" not in chain.operators:
             return self._product(chain)
         if operator == "xor" and any(operand.type == BYTES for operand in chain.operands):
             return self._common(chain.operands, chain.span, "the operands of xor are")
         role = "a condition" if operator in ("&&", "||") else f"the operand of {operator}"
         for operand in chain.operands:
-            self._require_number(operand, role)
+            self.require_number(operand, role)
             if not (operand.type.is_number or operand.type.is_open):
                 return ERROR
         return BOOL if operator in ("&&", "||", *COMPARISONS) else INTEGER
+
+    def _in_field(self, chain: s.Chain) -> Type:
+        for operand in chain.operands:
+            if not (self.is_in_field(operand) or operand.type.is_open):
+                hint = "coordinates(x) gives its field elements" if operand.type.is_element else ""
+                hint = hint or self.origin(operand) or "take its elements one by one"
+                return self.fail(f"this mixes field with {operand.type}", operand.span, hint)
+        return FIELD
 
     def _product(self, chain: s.Chain) -> Type:
         typed = [factor for factor in chain.operands if not (factor.type.is_open or is_identity(factor))]
@@ -248,16 +273,17 @@ class Typer:
         if compared.kind in ("list", "void") and self.modern:
             self.fail(f"{compared} cannot be compared", chain.span, "compare its members one by one")
         for operand in rest:
-            self._require_number(operand, "what is compared with a truth value")
+            self.require_number(operand, "what is compared with a truth value")
 
     def _common(self, sides: tuple[s.Expression, ...], span: Span, subject: str) -> Type:
         """The one type of expressions that must agree."""
         typed = [side.type for side in sides if not (side.type.is_open or is_identity(side))]
         if not typed:
             return next((side.type for side in sides if side.type.is_open), INTEGER)
+        typed.sort(key=lambda type_: not type_.is_field)
         for side in sides:
             found = self.place(side, typed[0])
-            if not (agree(found, typed[0]) or (typed[0].is_element and is_identity(side))):
+            if not (agree(found, typed[0]) or self._stands_for(side, typed[0])):
                 hint = self.origin(side) or "both must have one type"
                 self.problems.loose(Habit.MISTYPED, f"{subject} {typed[0]} and {found}", span, hint)
         return typed[0]
@@ -323,7 +349,8 @@ class Typer:
             elif self._writable(member):
                 self._adopt(member, found)
                 # An integer may be the literal 1, which only the value shows.
-                if not (agree(found, member.type) or (found == INTEGER and member.type.is_element)):
+                takes_integer = member.type.is_element or member.type.is_field
+                if not (agree(found, member.type) or (found == INTEGER and takes_integer)):
                     self._mistyped(found, member.type, describe(member), member.span)
 
     def _mistyped(self, found: Type, wanted: Type, where: str, span: Span) -> None:

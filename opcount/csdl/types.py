@@ -26,6 +26,10 @@ class Type(NamedTuple):
         return self.rank == 0 and self.kind in GROUP_KINDS
 
     @property
+    def is_field(self) -> bool:
+        return self.rank == 0 and self.kind == "field"
+
+    @property
     def is_source(self) -> bool:
         return self.rank == 0 and self.kind in SOURCE_KINDS
 
@@ -43,6 +47,7 @@ INTEGER = Type("integer")
 BOOL = Type("bool")
 BYTES = Type("bytes")
 TARGET = Type("target")
+FIELD = Type("field")
 LIST = Type("list")
 VOID = Type("void")
 UNKNOWN = Type("unknown")

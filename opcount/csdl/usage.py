@@ -38,7 +38,7 @@ class Usage:
             self.changed[item] = [variable for variable in changed if variable.role == "global"]
         sizes = _reach(self._sizes, self._sources)
         self.sizes = {holder for holder in sizes if isinstance(holder, s.Variable)}
-        """Integers whose value reaches a loop bound, a length or a width."""
+        """Integers whose value reaches a loop bound, a length, a width or field arithmetic."""
         self.size_functions = {holder for holder in sizes if isinstance(holder, s.Function)}
         """Functions whose result does."""
         self.steering = set(_reach(self._sizes + self._conditions, self._sources))
@@ -54,6 +54,8 @@ class Usage:
         """Record the node's uses, and return what it assigns."""
         changed: dict[s.Variable, None] = {}
         for child in s.children(node):
+            if isinstance(child, s.Expression) and child.in_field:
+                self._sizes += _integers(child)
             if child is not None and not isinstance(child, s.Name | s.Number):
                 changed |= self._visit(child)
         match node:

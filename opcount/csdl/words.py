@@ -14,8 +14,8 @@ from opcount import limits
 from opcount.diagnostics import OpcountError, Source, Span
 
 CLASSIC_TYPES = frozenset({"integer", "group0", "group1", "group2", "group", "target", "list"})
-NEW_TYPES = frozenset({"anygroup", "bool", "bytes", "void"})
-_MAKES_MODERN = frozenset({"param", "import", "loss", "test", "fixed", "bool", "bytes"})
+NEW_TYPES = frozenset({"anygroup", "bool", "bytes", "field", "void"})
+_MAKES_MODERN = frozenset({"param", "import", "loss", "test", "fixed", "bool", "bytes", "field"})
 _CONTEXTUAL = NEW_TYPES | _MAKES_MODERN | {"assert", "goto"}
 _QUALIFIERS = ("const", "extern", "register")  # C's, which change no cost
 _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
@@ -91,6 +91,9 @@ def _is_keyword(tokens: list[Token], at: int, depth: int, modern: bool) -> bool:
             return False
         case "void" if depth == 1 and before.value == "(" and after.value == ")":
             return True
+        case "field" if before.value == "(":
+            # In `random(field)` it stays a name: only the checker knows whether that call is built in.
+            return after.type == "NAME"
     if before.value == "(" and _token(tokens, at - 2).value in ("random", "hash", "generator"):
         return modern or not _is_declared(tokens, tokens[at].value)
     return after.type == "NAME" or (after.value == "[" and starts_item)

@@ -20,7 +20,7 @@ def call(frame: Frame, node: s.Call, function: s.Function) -> Value:
     group = _anygroup(function, [value.shape for value in given])
     for at, parameter in enumerate(function.arguments):
         given[at] = scalars.typed(frame, given[at], parameter.type, node.span)
-        if parameter.type.is_element:
+        if parameter.type.is_element or parameter.type.is_field:
             wanted = (
                 group if parameter.type.kind == "anygroup" else variables.group_of(frame, parameter.type.kind)
             )

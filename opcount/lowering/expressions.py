@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from opcount.csdl import syntax as s
 from opcount.diagnostics import OpcountError
-from opcount.lowering import branches, calls, primitives, products, scalars, shapes, variables
+from opcount.lowering import branches, calls, fields, primitives, products, scalars, shapes, variables
 from opcount.lowering.frame import Frame, Value, known
 from opcount.lowering.shapes import TRUTH, Array, Bytes, Known, Scalar
 from opcount.lowering.steps import Charge, Literal
@@ -30,6 +30,9 @@ def value(frame: Frame, expression: s.Expression) -> Value:
         case s.Call() | s.Chain() | s.Power() if products.fuses(expression):
             with frame.within("value"):
                 return products.product(frame, expression)
+        case s.Chain() | s.Power() | s.Prefix() if expression.type.is_field:
+            with frame.within("value"):
+                return fields.arithmetic(frame, expression)
         case s.Call():
             return primitives.call(frame, expression)
         case s.Chain():
@@ -55,7 +58,7 @@ def value(frame: Frame, expression: s.Expression) -> Value:
 
 def value_as(frame: Frame, expression: s.Expression, like: s.Expression) -> Value:
     """The value in the type of another expression, which makes the literal 1 an identity."""
-    wanted = variables.shape_of_type(frame, like.type) if like.type.is_element else None
+    wanted = variables.shape_of_type(frame, like.type) if like.type.is_element or like.type.is_field else None
     return variables.conform(frame, value(frame, expression), wanted, "this", expression.span)
 
 
@@ -78,13 +81,15 @@ def _chain(frame: Frame, chain: s.Chain) -> Value:
         return branches.logical(frame, chain)
     first, second = chain.operands[:2]
     typed = first if first.type.is_element else second
-    result = value_as(frame, first, typed) if s.is_one(first) else value(frame, first)
+    result = value_as(frame, first, typed) if s.is_one(first) or first.in_field else value(frame, first)
     for sign, operand, span in zip(chain.operators, chain.operands[1:], chain.spans, strict=True):
-        right = value_as(frame, operand, first) if s.is_one(operand) else value(frame, operand)
+        adapts = s.is_one(operand) or operand.in_field
+        right = value_as(frame, operand, first) if adapts else value(frame, operand)
         if isinstance(result.shape, Known | Scalar) and isinstance(right.shape, Known | Scalar):
             result = scalars.binary(frame, sign, result, right, span)
             continue
-        shape = right.shape if isinstance(result.shape, Known) else result.shape
+        takes_right = isinstance(result.shape, Known) or s.is_builtin(first, "coordinates")
+        shape = right.shape if takes_right else result.shape
         if frame.lowerer.program.modern:
             variables.conform(frame, right, shape, f"the left side of {sign}", span)
         if sign == "xor":

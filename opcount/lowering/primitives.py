@@ -8,9 +8,9 @@ from opcount.algebra import functions as fn
 from opcount.algebra.polynomial import Count, Polynomial, symbols
 from opcount.csdl import syntax as s
 from opcount.diagnostics import OpcountError
-from opcount.lowering import expressions, loops, scalars, shapes, variables
+from opcount.lowering import expressions, fields, loops, scalars, shapes, variables
 from opcount.lowering.frame import Frame, Value, known
-from opcount.lowering.shapes import FULL, TRUTH, Array, Bytes, Element, Known, Scalar, Shape
+from opcount.lowering.shapes import FIELD, FULL, TRUTH, Array, Bytes, Element, Known, Scalar, Shape
 from opcount.lowering.steps import Charge, Literal
 
 
@@ -33,6 +33,15 @@ def _call(frame: Frame, call: s.Call) -> Value:
             return expressions.value(frame, last)
         case "Repeat":
             return _repeat(frame, call)
+        case "cuberoot" | "coordinates":
+            return fields.call(frame, call)
+        case "frobenius":
+            source = expressions.value(frame, first)
+            group = shapes.owner_of(source.shape)
+            image, charge = Element(group, group == "TARGET"), Charge(f"{group}_frobenius")
+            return frame.do(span, "frobenius", image, source.operand, charges=(charge,), detail=group)
+        case "sum" | "product" if call.type.is_field:
+            return fields.fold(frame, call)
         case "sum" | "product":
             return _fold(frame, call)
         case "root":
@@ -110,7 +119,7 @@ def _new_value(frame: Frame, call: s.Call) -> Value:
         shape = Bytes(scalars.size(frame, rest.pop(0), "a length"))
     elif rest and call.name == "random":
         shape = Scalar(scalars.size(frame, rest.pop(0), "a width", least=1))
-    elif isinstance(shape, Element):
+    elif isinstance(shape, Element) and shape != FIELD:
         shape = Element(shape.group, shape.group == "TARGET")
     extent = (
         shape.length if isinstance(shape, Bytes) else (shape.width or 0) if isinstance(shape, Scalar) else 0
@@ -123,6 +132,10 @@ def _new_value(frame: Frame, call: s.Call) -> Value:
     charges = [Charge(f"{owner}_hash", (extent,) if owner == "BYTES" else ())]
     for argument, part in zip(rest, parts, strict=True):
         for leaf, times in _leaves(part.shape, call, argument):
+            if leaf == FIELD:
+                raise OpcountError(
+                    "hash() cannot take field elements", argument.span, "hash the point itself"
+                )
             sizes = (leaf.length,) if isinstance(leaf, Bytes) else ()
             charges.append(Charge("BYTES_hash" if sizes else f"{shapes.owner_of(leaf)}_encode", sizes, times))
     packed = shapes.Members(tuple(part.shape for part in parts), len(parts), 1)
@@ -140,7 +153,7 @@ def _check(frame: Frame, call: s.Call) -> Value:
     charges = tuple(
         Charge(f"{leaf.group}_{call.name}", (), times)
         for leaf, times in _leaves(checked.shape, call, argument)
-        if isinstance(leaf, Element)
+        if isinstance(leaf, Element) and leaf != FIELD
     )
     if call.name == "decode":
         return frame.do(

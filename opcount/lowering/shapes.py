@@ -34,6 +34,7 @@ class Scalar(NamedTuple):
 
 class Element(NamedTuple):
     group: str
+    """Or FIELD, for an element of the base field."""
     affine: bool
 
 
@@ -88,6 +89,7 @@ class FullWidth:
         return order_bits == self._order_bits or (self._widest is not None and self._widest < other)
 
 
+FIELD = Element("FIELD", True)
 FULL = Scalar(None)
 TRUTH = Scalar(1)
 UNFOLLOWED = Scalar(None, in_z=True)

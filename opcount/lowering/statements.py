@@ -8,7 +8,7 @@ from opcount.csdl import syntax as s
 from opcount.csdl.types import BOOL
 from opcount.lowering import branches, expressions, loops, scalars, variables
 from opcount.lowering.frame import Frame, Value
-from opcount.lowering.shapes import Known
+from opcount.lowering.shapes import FIELD, Known
 from opcount.lowering.steps import Charge
 
 
@@ -68,6 +68,7 @@ def _return(frame: Frame, node: s.Return) -> None:
         wanted = (
             frame.routine.result if frame.lowerer.program.modern or isinstance(value.shape, Known) else None
         )
+        wanted = FIELD if function.returns.is_field else wanted
         value = variables.conform(frame, value, wanted, f"the result of {function.name}()", node.span)
         frame.do(node.span, "copy", None, value.operand, charges=(Charge("LIST_VARIABLE_assign"),))
     branches.jump(frame, "return", None if _rejects(frame, node) else node.span, value)

@@ -15,7 +15,10 @@ A `Do` carries the terms that it costs, which is all that counting reads. Its ac
 | `equal`, `xor` | a, b | whether two elements, strings or arrays are equal; the xor of strings |
 | `member`, `decode` | x | as in CSDL, through arrays and lists |
 | `ntt`, `intt` | a | as in CSDL |
-| `inverse`, `chain` | x; x, k | 1/x; x^k by left-to-right binary, for 0 < k < 2^16; in the group `detail` |
+| `inverse`, `chain` | x; x, k | 1/x; x^k by left-to-right binary, for k > 0; of the owner `detail` |
+| `frobenius`, `coordinates` | x | as in CSDL, in the group `detail` |
+| `embed` | an integer in Z | the same as a field element |
+| `field`, `cubes` | one or two field elements; x, k | the term `FIELD_detail` of them; x, cubed k times |
 | `normalize` | x | x, with the points affine that the shape in `detail` has as projective |
 | `prototype` | none | nothing: the function `detail` has no body to run |
 | `assert` | c | nothing |
@@ -32,6 +35,7 @@ A fused product or sum gathers its operands in a bag, under labels:
 | `powers` | bag, width (0 for full) | the powers under `detail`, times `plain`, now emptied |
 | `multiply` | bag | `plain` over `divisor`: products, or else one inverse, and then quotients |
 | `fold` | bag | the sum or product, as `detail` is + or *, of the scalars under `term` |
+| `combine` | bag | the same of field elements, as `detail` is `add` or `mul` |
 
 A power is a base and an exponent. Those under `full` come with those under `fixed`. An empty product is 1.
 An `integer` with no charge is index arithmetic, which costs nothing.

@@ -10,9 +10,9 @@ from opcount.csdl.problems import Habit
 from opcount.csdl.typer import describe, miscounted
 from opcount.csdl.types import Type
 from opcount.diagnostics import OpcountError, Span
-from opcount.lowering import expressions, scalars, shapes
+from opcount.lowering import expressions, fields, scalars, shapes
 from opcount.lowering.frame import Frame, Value, known
-from opcount.lowering.shapes import FULL, TRUTH, Array, Bytes, Element, Known, Members, Scalar, Shape
+from opcount.lowering.shapes import FIELD, FULL, TRUTH, Array, Bytes, Element, Known, Members, Scalar, Shape
 from opcount.lowering.steps import Charge, Literal
 
 
@@ -28,7 +28,7 @@ def group_of(frame: Frame, kind: str) -> str:
 
 def shape_of_type(frame: Frame, type_: Type) -> Shape:
     """What a type alone says, which for an array, a string or a list is nothing."""
-    if type_.is_element:
+    if type_.is_element or type_.is_field:
         return Element(group_of(frame, type_.kind), True)
     return None if not type_.is_number else TRUTH if type_.kind == "bool" else FULL
 
@@ -147,6 +147,8 @@ def store(frame: Frame, variable: s.Variable, value: Value, span: Span, charged:
 
 def conform(frame: Frame, value: Value, wanted: Shape, what: str, span: Span) -> Value:
     """The value as something declared `wanted` holds it. A classic mismatch takes the declared shape."""
+    if wanted == FIELD and isinstance(value.shape, Known | Scalar):
+        return fields.constant(frame, value, span)
     if isinstance(wanted, Element) and isinstance(value.shape, Known):
         return frame.do(span, "identity", wanted, detail=wanted.group)
     return Value(_conformed(value.shape, wanted, what, span), value.operand)
@@ -226,6 +228,8 @@ def _fits(frame: Frame, shape: Shape, type_: Type) -> bool:
     if isinstance(shape, Array) or type_.rank:
         inner = Type(type_.kind, type_.rank - 1)
         return isinstance(shape, Array) and type_.rank > 0 and _fits(frame, shape.item, inner)
+    if type_.is_field:
+        return shape == FIELD or isinstance(shape, Known | Scalar)
     if type_.is_element:
         return shape == Known(1) or (
             isinstance(shape, Element) and shape.group == group_of(frame, type_.kind)

@@ -37,10 +37,16 @@ _VERBS = {
     "bitexp": ("S", "bk", "a product of k powers in {} with short exponents, of b bits"),
     "comb": ("B", "k", "a product of k powers of fixed bases in {}"),
     "fixed": ("B", "kv", "a product of k powers of fixed bases and v of others in {}"),
+    "frobenius": ("Frob", "", "the efficient endomorphism of {}"),
     "mul": ("M", "", "a product in {}"),
     "div": ("D", "", "a quotient in {}"),
     "square": ("Sq", "", "a square in {}"),
+    "cube": ("Cu", "", "a cube in {}"),
+    "cuberoot": ("Cr", "", "a cube root in {}"),
     "inv": ("I", "", "an inverse in {}"),
+    "add": ("A", "", "a sum in {}"),
+    "sub": ("Sub", "", "a difference in {}"),
+    "neg": ("N", "", "a negation in {}"),
     "random": ("R", "", "drawing a uniform element of {}"),
     "member": ("C", "", "a subgroup check in {}"),
     "decode": ("Dec", "", "reading a compressed element of {}, with its subgroup check"),
@@ -54,6 +60,7 @@ _VERBS = {
 _LEFT_OUT = {
     "INTEGER": "operations on scalars",
     "BYTES": "operations on strings",
+    "FIELD": "drawing field elements",
     "inv": "inverses in a source group",
     "normalize": "normalizing",
 }
@@ -169,10 +176,12 @@ class Notation:
 
     def _index(self, owner: str) -> str:
         numbered = {"GROUP1": str(self._first), "GROUP2": str(self._first + 1)}
-        return {**numbered, "TARGET": "T", "INTEGER": "Z"}.get(owner, "")
+        return {**numbered, "TARGET": "T", "INTEGER": "Z", "FIELD": "F"}.get(owner, "")
 
     def _group(self, owner: str) -> tuple[str, str]:
         index = self._index(owner)
+        if owner == "FIELD":
+            return "F_q", "F_q"
         return ("Z_r", "Z_r") if owner == "INTEGER" else (f"G{index}", f"G_{{{index}}}" if index else "G")
 
     def _times(self, count: Count, what: tuple[str, str]) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from opcount import counting, limits
+from opcount.algebra.polynomial import symbols
 from opcount.backends.protocol import Backend
 from opcount.csdl import syntax as s
 from opcount.csdl.program import Program
@@ -35,17 +36,20 @@ def check_scheme(
 ) -> Checked:
     """`counter` is for these sizes and this curve. `starting` hears the index of each test."""
     program, checked, called = counter.program, Checked({}, [], set(), []), set[s.Function]()
-    for at, model in enumerate(run_tests(program, {**sizes.inline, **sizes.given}, seed)):
+    # Nothing runs in the model until its first outcome is asked for.
+    outcomes = run_tests(program, {**sizes.inline, **sizes.given}, seed)
+    for at, test in enumerate(program.tests):
         starting(at)
-        checked.passed[model.test] = False
-        if not model.passed:
+        checked.passed[test] = False
+        model = None if program.field else next(outcomes)
+        if model and not model.passed:
             checked.errors.extend(model.failure)
             continue
-        run = run_test(_lowered(program, model.test, sizes, curve), model, backend, curve, seed)
+        run = run_test(_lowered(program, test, sizes, curve), test, model, backend, curve, seed)
         if isinstance(run, Diagnostic):
             checked.errors.append(run)
             continue
-        checked.passed[model.test] = True
+        checked.passed[test] = True
         checked.first_calls.append((run, []))
         for call in counted_calls(run, counter):
             function = call.counted.function
@@ -68,6 +72,10 @@ def _lowered(
         return _lowered(program, test, sizes, curve, unrolls=True)
     except NoClosedForm as need:
         raise OpcountError("this has a size with no value", need.span, "give it one with --set") from None
+    for variable in program.globals:
+        if variable.role == "param" and symbols(lowerer.parameter(variable.name)):
+            hint = f"give it a default, or --set {variable.name}=VALUE"
+            raise OpcountError(f"the param {variable.name} has no value", variable.span, hint)
     for routine in routines:
         if routine.symmetric_pairing and curve.pairing == "asymmetric":
             message = f"{curve.name} has two source groups, but this pairs two elements of group"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from opcount import bench, counting, ops
 from opcount.backends.protocol import Backend, Footprint, Traffic, left_out
 from opcount.csdl import syntax as s
-from opcount.csdl.program import Program
+from opcount.csdl.program import DEGREE, Program
 from opcount.csdl.syntax import Function
 from opcount.curves import Curve
 from opcount.database import Database, Location
@@ -18,6 +18,8 @@ from opcount.estimating import Pricer, open_pricers, priced_row, selection
 from opcount.execute.model import obstacles
 from opcount.execute.tape import Tape
 from opcount.formula import Formula
+from opcount.lowering.fields import length_name
+from opcount.lowering.lowerer import Sizes
 from opcount.settings import Settings
 from opcount.units import convert
 from opcount.validation.checks import Checked, check_scheme
@@ -136,7 +138,7 @@ class _Validator:
         pricers: list[Pricer],
         progress: Callable[[float, str], None],
     ) -> None:
-        sizes = self._given.sizes_alone(program, frozenset(), self._trust)
+        sizes = self._sizes(program, pricers)
         counter = counting.Counter(program, sizes, self._curve.r.bit_length())
 
         def starting(at: int) -> None:
@@ -145,7 +147,7 @@ class _Validator:
         checked = check_scheme(counter, sizes, self._backend, self._curve, self._seed, starting)
         self.result.tests.extend((program.name, test.name, ok) for test, ok in checked.passed.items())
         self.result.errors.extend(checked.errors)
-        self.result.warnings.extend(program.problems.warnings())
+        self.result.warnings.extend([*program.problems.warnings(), *_unchecked(program, self._curve)])
         timed = [
             (TimedTest(run, [each.call for each in wanted]), wanted)
             for run, calls in checked.first_calls
@@ -189,6 +191,17 @@ class _Validator:
             for function in filter(calls.__contains__, selected):
                 for pricer in pricers:
                     self._compare(pricer, calls[function], *times[function], counter, checked)
+
+    def _sizes(self, program: Program, pricers: list[Pricer]) -> Sizes:
+        """In a scheme that uses `field`, the curve fixes some, and no database may have others."""
+        curve, lengths = self._curve, self._curve.coordinates
+        for database in (pricer.database for pricer in pricers if program.field):
+            if database.metadata.parameters not in ({}, curve.parameters):
+                message = f"{database.name} prices another field than that of {curve.name}"
+                raise OpcountError(message, hint="name a database of that curve, or none")
+        fixed = {length_name(group): lengths.get(group, lengths["GROUP1"]) for group in ops.GROUPS}
+        given = self._given.in_field(program, fixed | curve.parameters, curve.name)
+        return self._given.sizes_alone(program, frozenset(), self._trust)._replace(given=given)
 
     def _left_out(self, program: Program, functions: list[Function], named: bool) -> None:
         if functions:
@@ -247,6 +260,18 @@ def _require_tests(program: Program) -> None:
         raise OpcountError(f"{program.source.name} has no tests, so there is nothing to run", hint=hint)
     if blocking := obstacles(program):
         raise OpcountError.of(blocking)
+
+
+def _unchecked(program: Program, curve: Curve) -> Iterator[Diagnostic]:
+    """What goes unchecked in a scheme that runs on the backend alone."""
+    if program.has_degree and DEGREE not in curve.parameters:
+        message = f"{curve.name} does not set the param {DEGREE} of {program.name}"
+        hint = "if that is the degree of a field of characteristic three, take a curve such as char3-97"
+        yield Diagnostic(message, hint=hint, severity="warning")
+    for node in s.walk(*program.functions.values()) if program.field else ():
+        if isinstance(node, s.Assert):
+            message = "a scheme that uses field runs only the asserts of its tests"
+            yield Diagnostic(message, node.span, "move this one to a test", "warning")
 
 
 def _departures(call: CountedCall, counter: counting.Counter) -> Iterator[str]:

@@ -25,8 +25,9 @@ from opcount.report.formulas import count_report
 
 CLASSIC = "group1 a, b; group2 p; target s; integer x, i, n; list l; group1 h(integer m);\n"
 MODERN = """param n = 4; group1 a, b; fixed group2 p; target s; integer x, i, w[n]; list l; bytes m[8];
+field y, z[2];
 bool t; group1 v[n]; anygroup h(anygroup u[k], integer j) { return product(i, k, u[i]^j); }\n"""
-NAMES = ["a", "a", "b", "p", "s", "x", "x", "i", "i", "n", "n", "l", "u", "k", "w", "m", "t", "v"]
+NAMES = ["a", "a", "b", "p", "s", "x", "x", "i", "i", "n", "n", "l", "u", "k", "w", "m", "t", "v", "y", "z"]
 CALLS = [
     "e",
     "product",
@@ -41,7 +42,7 @@ CALLS = [
     "decode",
     "ntt",
 ]
-CALLS += ["generator", "root", "prob", "h", "g", "unknown"]
+CALLS += ["generator", "root", "prob", "frobenius", "coordinates", "cuberoot", "h", "g", "unknown"]
 TYPES = [
     "integer",
     "integer",
@@ -54,6 +55,7 @@ TYPES = [
     "bool",
     "bytes",
     "anygroup",
+    "field",
 ]
 NUMBERS = ["0", "1", "1", "2", "3", "-1", "65536", "0.5", "2^70"]
 SIGNS = [
@@ -138,6 +140,7 @@ class Writer:
                     f"w[{integer}] = {self.integer(1)};",
                     f"v[i] = {self.element('a', 2)};",
                     "w = ntt(w);",
+                    *[f"{self.choose(['y', 'z[i]'])} = {self.field(2)};"] * 2,
                 ]
                 return self.choose(
                     [self.anything(2) + ";", *stores * self.modern]
@@ -190,7 +193,7 @@ class Writer:
             return self.anything(depth)
         if depth <= 0 or self.chance(0.2):
             more = {
-                "a": ["b", *["v[i]", "h(v, 2)", "random(group1)", "decode(a)"] * self.modern],
+                "a": ["b", *["v[i]", "h(v, 2)", "random(group1)", "decode(a)", "frobenius(a)"] * self.modern],
                 "s": ["e(a, p)"] * 2,
             }
             return self.choose([name, name, "1" if self.chance(0.1) else name, *more.get(name, [])])
@@ -206,6 +209,16 @@ class Writer:
         if name == "s":
             forms += [f"e({self.element('a', 1)}, {self.element('p', 1)})"] * 3
         return self.choose(forms)
+
+    def field(self, depth):
+        if self.chance(self.wildness):
+            return self.anything(depth)
+        if depth <= 0:
+            return self.choose(["y", "y", "z[i]", "random(field)", "coordinates(a)[1]", "n", "0", "1"])
+        a, b, size = self.field(depth - 1), self.field(depth - 1), self.size()
+        forms = [f"({a} {sign} {b})" for sign in "+-*/"] + [f"(- {a})", f"cuberoot({a})"]
+        forms += [f"y^({size})", f"y^(3^({size}))", f"sum(i, {size}, {a})", f"product({size}, {a})"]
+        return self.choose([*forms, f"Repeat({size}, {a})", f"({a} == {b} ? {b} : {a})", f"(y = {a})"])
 
     def anything(self, depth):
         if depth <= 0:

@@ -32,7 +32,8 @@ def command(
     """Check a scheme's types and run its tests.
 
     The tests run on exponents, with no curve and no compiler. Passing shows that the scheme is correct, not
-    that it is secure. SCHEME is a path, a bundled name, or - for standard input.
+    that it is secure. A scheme that uses field is only type-checked: validate runs its tests. SCHEME is a
+    path, a bundled name, or - for standard input.
     """
     from opcount.csdl.program import load
     from opcount.settings import Settings, settable
@@ -70,6 +71,13 @@ def _outcomes(program: "Program", given: "Settings", seed: int) -> "list[Outcome
         warn(obstacle._replace(severity="warning") for obstacle in obstacles(program)[:1])
         message = f"{program.source.name} type-checks, but has no tests, so nothing was run"
         warn([Diagnostic(message, hint='add one: test "name" { ... assert ...; }', severity="warning")])
+        return []
+    if program.field:
+        if blocking := obstacles(program):
+            raise OpcountError.of(blocking)
+        message = f"{program.source.name} type-checks, but its tests were not run, since it uses field"
+        hint = "an exponent has no coordinates: run them on a curve, with opcount validate --curve"
+        warn([Diagnostic(message, hint=hint, severity="warning")])
         return []
     sizes, outcomes = given.sizes_alone(program, frozenset()), []
     for outcome in run_tests(program, {**sizes.inline, **sizes.given}, seed):

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from opcount.csdl import syntax as s
-from opcount.diagnostics import OpcountError
+from opcount.diagnostics import OpcountError, Span
 from opcount.execute.model import integers, oracle
 from opcount.execute.model.machine import weight
 from opcount.execute.model.values import Code, Element, Scalar, Value, residue
@@ -38,6 +38,9 @@ def compile_call(compiler: Expressions, call: s.Call) -> Code:
             return _draw(compiler, call)
         case "member" | "decode":
             return _inspect(compiler, call)
+        case "frobenius":
+            element = compiler.value(first)
+            return lambda: _frobenius(element(), span)
         case "ntt" | "intt":
             return _transform(compiler, call)
         case "prob":
@@ -118,6 +121,11 @@ def _inspect(compiler: Expressions, call: s.Call) -> Code:
         return 1 if call.name == "member" else value
 
     return run
+
+
+def _frobenius(element: Element, span: Span) -> Element:
+    """Its eigenvalue is a square root of -1, as the skew-Frobenius map's is."""
+    return Element(element.kind, element.log * integers.root(4, span))
 
 
 def _transform(compiler: Expressions, call: s.Call) -> Code:

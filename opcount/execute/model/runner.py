@@ -51,6 +51,9 @@ def run_tests(program: Program, given: _Given | None = None, seed: int = 0) -> I
         raise OpcountError.of(blocking)
     if not program.tests:
         return
+    if program.field:
+        message = f"{program.name} uses field, and a logarithm has no coordinates"
+        raise OpcountError(message, program.field, "run its tests on a curve, with opcount validate")
     machine = Machine()
     with limits.deep_recursion():
         for function in program.functions.values():

@@ -1,6 +1,7 @@
 """Guess what an operation gives, with each element as its logarithm and with randomness of our own.
 
 An equation that holds for all random values, or for almost none, comes out here as it does on the curve.
+Logarithms say nothing of field elements, so any two of those are guessed to be equal.
 """
 
 import hashlib
@@ -33,6 +34,8 @@ class Guesser:
             **dict.fromkeys(("inv", "uminus"), lambda _, a: -a[0]),
             **dict.fromkeys(("table", "prepare", "compress", "normalize", "twin"), lambda _, a: a),
             "square": lambda _, a: 2 * a[0],
+            "frobenius": lambda _, a: a[0] * self._root(4),
+            "coordinates": lambda length, _: [0] * length,
             "generator": lambda _: 1,
             "identity": lambda _: 0,
             "eq": lambda _, a, b: [a == b],
@@ -54,6 +57,8 @@ class Guesser:
         }
 
     def results(self, name: str, parameter: int, operands: Sequence[list[Guess]]) -> list[Guess]:
+        if name.startswith("FIELD_"):
+            return [name == "FIELD_eq"]
         rule = self._rules.get(name) or self._rules[name.rpartition("_")[2]]
         found = rule(parameter, *operands)
         return found if isinstance(found, list) else [found % self._order]

@@ -5,7 +5,7 @@ from functools import reduce
 
 from opcount.execute.recorder import scalars
 from opcount.execute.recorder.trace import Node, Trace
-from opcount.execute.recorder.values import Value, element, kind_of, scalar
+from opcount.execute.recorder.values import Value, element, in_field, kind_of, scalar
 
 
 class _Postponed:
@@ -70,6 +70,10 @@ class Bag:
     def fold(self, sign: str) -> Value:
         terms = [term for (term,) in self._entries["term"]] or [int(sign == "*")]
         return reduce(lambda a, b: scalars.integer(self._trace, sign, [a, b], charged=True), terms)
+
+    def combine(self, verb: str) -> Node:
+        terms = [term for (term,) in self._entries["term"]] or [int(verb == "mul")]
+        return reduce(lambda a, b: self._apply(verb, a, b), (in_field(self._trace, term) for term in terms))
 
     def _second(self, point: Node) -> Node:
         """A symmetric pairing's second argument moves to a slot of the second group."""

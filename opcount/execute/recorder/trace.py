@@ -81,7 +81,8 @@ class Trace:
 
     def constant(self, kind: str, value: int | bytes) -> Node:
         if (kind, value) not in self._made_once:
-            node = Node(kind, value if isinstance(value, bytes) else value % self.order, len(self))
+            is_residue = isinstance(value, int) and kind != "FIELD"
+            node = Node(kind, int(value) % self.order if is_residue else value, len(self))
             self._append(_Operation("constant", 0, (), (node,), True))
             self._made_once[kind, value] = node
         return self._made_once[kind, value]
@@ -181,7 +182,7 @@ class _Writer:
         """Put the inputs side by side, as a caller's arrays are. Scattered, each would miss the cache."""
         inputs: dict[tuple[str, bool], dict[Node, None]] = defaultdict(dict)
         for node in (node for operation in operations for nodes in operation.operands for node in nodes):
-            if node.kind in ("INTEGER", *GROUPS) and node in self._slots:
+            if node.kind in ("INTEGER", "FIELD", *GROUPS) and node in self._slots:
                 inputs[node.kind, node.affine][node] = None
         for (kind, _), nodes in inputs.items():
             self._slots.update(zip(nodes, self._tape.copy(self.slots(kind, list(nodes))), strict=True))
@@ -190,8 +191,8 @@ class _Writer:
         tape, (name, parameter, operands, results, _) = self._tape, operation
         if name == "constant":
             kind, value = results[0].kind, results[0].guess
-            if kind == "INTEGER":
-                return [tape.integers(value)]
+            if kind in ("INTEGER", "FIELD"):
+                return [tape.integers(value, kind=kind)]
             return [tape.string(value) if kind == "BYTES" else tape.truth(value)]
         if name == "copy":
             return [tape.copy(self._slots[operands[0][0]])]

@@ -60,6 +60,15 @@ def element(trace: Trace, value: Value, kind: str) -> Node:
     return value if isinstance(require_set(value), Node) else trace.aside(f"{kind}_identity")
 
 
+def in_field(trace: Trace, value: Value) -> Node:
+    """Such a list may also hold an integer for a field element."""
+    if isinstance(require_set(value), int):
+        return trace.constant("FIELD", value)
+    if not isinstance(value, Node) or value.kind != "FIELD":
+        raise Stuck("this is neither a field element nor a known integer")
+    return value
+
+
 def equal(trace: Trace, a: Value, b: Value) -> int:
     """Every pair of entries is compared, as the formula has it."""
     outcomes = []

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from opcount import limits
@@ -44,6 +45,8 @@ class Recording(NamedTuple):
     """Each one's place, its verdict if the trace's outcomes are right, and how many of those it rests on."""
     error: OpcountError | None
     """What ended the run early."""
+    origins: dict[str, Span | None]
+    """Where some of its operations first arise."""
 
 
 def record(
@@ -60,7 +63,7 @@ def record(
         error = OpcountError(str(stuck), walker.span, stuck.hint)
     except limits.LimitError as limit:
         raise OpcountError(str(limit), walker.span, "validate at a smaller size with --set") from None
-    return Recording(walker.trace, walker.calls, walker.asserts, error)
+    return Recording(walker.trace, walker.calls, walker.asserts, error, walker.origins)
 
 
 class _Walker:
@@ -69,6 +72,7 @@ class _Walker:
         self.calls: list[DirectCall] = []
         self.asserts: list[tuple[Span, bool, int]] = []
         self.span: Span | None = None
+        self.origins: dict[str, Span | None] = {}
         self._curve = curve
         self._coins = coins
         # There is no recursion, so one place for each variable and each loop's symbol is enough.
@@ -139,6 +143,7 @@ class _Walker:
         else:
             self._variables[step.result] = result
         for name, sizes, times in step.charges:
+            self.origins.setdefault(name.replace("GROUP_", "GROUP1_"), step.span)
             self._charges[name, tuple(map(self._number, sizes))] += int(self._number(times))
 
     def _act(self, step: st.Do, inputs: list[Value]) -> Value:
@@ -149,6 +154,8 @@ class _Walker:
         if isinstance(x, products.Bag):
             return getattr(x, action)(detail, *inputs[1:])
         match action:
+            case "field":
+                return trace.apply(f"FIELD_{detail}", *[values.in_field(trace, value) for value in inputs])
             case "index":
                 return x[values.checked_index(values.require_set(x), inputs[1])]
             case "copy":
@@ -195,11 +202,27 @@ class _Walker:
                 return trace.apply(
                     f"{values.kind_of(detail)}_inv", values.element(trace, x, values.kind_of(detail))
                 )
+            case "frobenius":
+                kind = values.kind_of(detail)
+                return trace.apply(f"{kind}_frobenius", values.element(trace, x, kind))
+            case "chain" if detail == "FIELD":
+                return products.chain(trace, values.in_field(trace, x), inputs[1])
             case "chain":
                 return products.chain(trace, values.element(trace, x, values.kind_of(detail)), inputs[1])
+            case "embed" | "cubes":
+                cubes = range(inputs[1] if action == "cubes" else 0)
+                return reduce(lambda a, _: trace.apply("FIELD_cube", a), cubes, values.in_field(trace, x))
+            case "coordinates":
+                return self._coordinates(x, values.kind_of(detail))
         assert action == "assert", action
         self.asserts.append((step.span, scalars.truth(trace, x), len(trace.outcomes)))
         return None
+
+    def _coordinates(self, value: Value, kind: str) -> Value:
+        lengths, element = self._curve.coordinates, values.element(self.trace, value, kind)
+        length = lengths.get(kind, lengths["GROUP1"])
+        self.origins.setdefault(f"{kind}_coordinates", self.span)
+        return list(self.trace.apply_all(f"{kind}_coordinates", element, parameter=length, aside=True))
 
     def _transform_length(self, length: int) -> int:
         curve = self._curve
