@@ -1,4 +1,4 @@
-"""How near the estimates of all bundled schemes come to their times on outside libraries.
+"""How near the estimates of the bundled schemes come to their times on outside libraries.
 
 python benchmarks/libraries.py blst/bls12-381 gnark/bn254 [--seconds S]
 """
@@ -24,6 +24,8 @@ for name in arguments.names:
     library, curve_name = name.split("/")
     curve = find_curve(curve_name)
     programs = [load(file.stem) for file in sorted(bundled("csdl_examples").glob("*.csdl"))]
+    # No library has field operations or a symmetric pairing.
+    programs = [program for program in programs if not program.field and program.name != "joux"]
     found = rows.validate(programs, curve, select_backend(curve, library=library))
     errors = {
         f"{row.scheme} {row.function}": row.error

@@ -1,4 +1,4 @@
-"""Time `opcount check` on each bundled scheme, and `opcount count` at n = 2^20 against its default.
+"""Time `opcount check` on each scheme that it runs, and `opcount count` at n = 2^20 against its default.
 
 Run it on an idle machine: python benchmarks/schemes.py
 """
@@ -30,6 +30,8 @@ def default_size(scheme: str) -> str | None:
 def main() -> None:
     print(f"{'scheme':8}{'check (s)':>11}{'count at 2^20 / at default':>29}")
     for scheme in bundled_schemes():
+        if load(scheme).field:  # `check` does not run its tests
+            continue
         commands = [["check", scheme]]
         if default := default_size(scheme):
             commands += [["count", scheme, "--set", f"n={n}"] for n in ("2^20", default)]

@@ -4,10 +4,10 @@ import random
 from pathlib import Path
 
 import pytest
+from examples import GROUP_SCHEMES
 
 from opcount.analysis.hints import rewrites
 from opcount.analysis.hints.rewrites import applied
-from opcount.csdl.loader import bundled_schemes
 from opcount.csdl.program import check, load
 from opcount.diagnostics import Source
 from opcount.execute.model import run_tests
@@ -179,7 +179,7 @@ def assert_rewrites_pass_the_tests(program, functions, given):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", bundled_schemes())
+@pytest.mark.parametrize("name", GROUP_SCHEMES)
 def test_the_library_passes_its_tests_after_each_rewrite(name):
     program = load(name)
     assert_rewrites_pass_the_tests(program, program.main_functions(), {"n": 4})

@@ -72,6 +72,7 @@ def test_every_bundled_scheme_costs_what_estimate_says(run, scheme):
     verbs = ("hash", "encode", "decode")
     owners = ("GROUP1", "GROUP2", "TARGET", "INTEGER")
     extra = [f"{owner}_{verb} = {len(owner + verb)}000;" for owner in owners for verb in verbs]
+    extra += ["FIELD_add = 2; FIELD_mul = 90; FIELD_cube = 11; FIELD_inv = 1000;"]
     Path("more.pdb").write_text("\n".join([*extra, "INTEGER_mul = 70;", "BYTES_hash(n) = 10 * n;"]))
     pdb = "bd17/kss16-128,more.pdb"
     rows = [row for row in estimate([load(scheme)], find([pdb])).rows if row.value is not None]

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 import yaml
+from examples import GROUP_SCHEMES
 from mutation import mutants
 
-from opcount.csdl.loader import bundled_schemes
 from opcount.csdl.program import load
 from opcount.execute.model import run_tests
 
@@ -26,7 +26,7 @@ def fate(program, mutant):
     return "survives" if failed is None else "error" if all(failed.verdicts) else "assert"
 
 
-@pytest.mark.parametrize("scheme", bundled_schemes())
+@pytest.mark.parametrize("scheme", GROUP_SCHEMES)
 def test_a_sample_of_mutants_fails_unless_listed(scheme):
     program = load(scheme)
     everyone = mutants(program)
@@ -39,7 +39,7 @@ def test_a_sample_of_mutants_fails_unless_listed(scheme):
 @pytest.mark.slow
 def test_95_percent_of_all_mutants_fail_and_the_rest_are_listed():
     total = Counter()
-    for scheme in bundled_schemes():
+    for scheme in GROUP_SCHEMES:
         program = load(scheme)
         fates = {mutant.name: fate(program, mutant) for mutant in mutants(program)}
         assert {name for name, end in fates.items() if end == "survives"} == listed(scheme), scheme

@@ -1,25 +1,24 @@
 import pytest
+from examples import GROUP_SCHEMES
 
 from opcount.csdl import syntax as s
 from opcount.csdl.loader import bundled_schemes
 from opcount.csdl.program import load
 from opcount.execute.model import run_tests
 
-SCHEMES = list(bundled_schemes())
-
 
 def failures(program, given=None, seed=0):
     return [str(d) for outcome in run_tests(program, given, seed) for d in outcome.failure]
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", GROUP_SCHEMES)
 def test_passes_its_tests_at_its_default_size(scheme):
     program = load(scheme, strict=True)
     assert program.tests and not program.problems.warnings()
     assert failures(program) == []
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", GROUP_SCHEMES)
 @pytest.mark.parametrize("n", [1, 2, 8])
 def test_passes_at_other_sizes_and_seeds(scheme, n):
     assert failures(load(scheme), {"n": n}, seed=n) == []
@@ -39,7 +38,7 @@ def test_passes_when_its_sizes_are_out_of_proportion(scheme, given):
     assert failures(load(scheme), given) == []
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", bundled_schemes())
 def test_its_tests_call_every_algorithm_directly(scheme):
     program = load(scheme)
     called = {node.function for node in s.walk(*program.tests) if isinstance(node, s.Call)}

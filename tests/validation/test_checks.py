@@ -1,22 +1,20 @@
 """The checks of meaning and of counts pass on the bundled schemes, and fail on planted faults."""
 
-from pathlib import Path
-
 import pytest
 from backend_runs import Watched, checked, counters, native, passing, scheme
+from examples import GROUP_SCHEMES
 
 from opcount import counting
 from opcount.counting import Counter
 from opcount.csdl.program import load
 from opcount.diagnostics import OpcountError
 from opcount.execute.recorder import guesses, products
-from opcount.files import bundled
 from opcount.lowering import products as fusion
 from opcount.lowering.lowerer import Sizes
 from opcount.validation import meaning
 from opcount.validation.counts import on_a_tape
 
-SCHEMES = sorted(path.stem for path in Path(bundled("csdl_examples")).glob("*.csdl"))
+SCHEMES = [name for name in GROUP_SCHEMES if name != "joux"]  # it needs a symmetric pairing
 FAMILIES = ["bn254", "bls12-461", "kss16-339", "kss18-348", "bls24-559"]
 FAMILIES += ["kss32-861", "kss36-798", "bls42-687", "bls48-581"]
 
@@ -89,7 +87,7 @@ def test_no_verdict_is_taken_from_the_recorders_guesses(monkeypatch):
     monkeypatch.setattr(guesses.Guesser, "results", contrary)
     backend = Watched()
     assert passing(load("schnorr"), backend)["Verify"].found
-    assert len(backend.tapes) == 6  # one for each of the five comparisons, and one that stands
+    assert len(backend.tapes) == 5  # one for each comparison; the last outcome leaves the tape as it is
 
 
 def test_a_branch_that_chance_decides_follows_the_backend():
