@@ -49,8 +49,28 @@ def prime() -> list[Shipped]:
     ]
 
 
+def char3() -> list[Shipped]:
+    """Each curve in full, and under char3/ what the phone papers' tables need of other options."""
+    pairing = [Term("pairing_batch", (1,))]
+    with_field = [*pairing, *(Term(f"FIELD_{verb}") for verb in ("add", "sub", "cube", "mul", "inv"))]
+    plain, duursma_lee = {"mul": "comb", "unroll": "0"}, {"pairing": "duursma-lee"}
+    sizes = (97, 167, 193, 239, 313)
+    variants = [(97, "dl", duursma_lee, pairing), (97, "improved", {"unroll": "0"}, with_field)]
+    variants += [(m, "plain", plain, with_field) for m in sizes]
+    variants += [(m, "plain-dl", plain | duursma_lee, pairing) for m in sizes]
+    entries = []
+    for folder, target, seconds in (("x86", None, 25.0), ("arm9", "arm9", QUICK_SECONDS)):
+        entries += [Shipped(f"{folder}/char3-{m}", f"char3-{m}", target, seconds=seconds) for m in sizes]
+        entries += [
+            Shipped(f"char3/{folder}-{m}-{name}", f"char3-{m}", target, None, options, 3.0, terms)
+            for m, name, options, terms in variants
+        ]
+    return entries
+
+
 TABLE = [
     *prime(),
+    *char3(),
     *(Shipped(f"fpga/{c.name}", c.name, "fpga") for c in named_curves() if c.kernels == "char3"),
 ]
 

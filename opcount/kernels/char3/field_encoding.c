@@ -1,4 +1,4 @@
-/* Field elements as bytes: five coefficients to a byte, as a number in base 3, with the highest byte first. */
+/* Field elements as bytes, highest first. Each holds five coefficients, as a number in base 3. */
 
 #define FIELD_BYTES (FIELD_M / 5 + 1)
 /* 3^(m mod 5): the first byte is below this. */

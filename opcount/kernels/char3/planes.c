@@ -1,4 +1,4 @@
-/* Polynomials over F_3 as two planes of bits: one marks the coefficients that are 1, the other those that are 2. */
+/* Polynomials over F_3 as two planes of bits: one marks the coefficients 1, and the other 2. */
 
 /* The option `unroll` decides whether the loops over limbs stay loops. */
 #if FIELD_UNROLL

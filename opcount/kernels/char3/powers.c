@@ -6,7 +6,8 @@ static unsigned group_window(size_t n, unsigned bits) {
     unsigned best = 1;
     for (unsigned window = 1; window <= WIDEST_WINDOW; window++) {
         uint64_t buckets = (uint64_t)power_of_three(window - 1), sums = 2 * digits / (2 * window + 1);
-        uint64_t cost = (sums - MIN(sums, buckets)) * GROUP_COST_ACCUMULATE + 2 * (buckets - 1) * GROUP_COST_ADD;
+        uint64_t cost = (sums - MIN(sums, buckets)) * GROUP_COST_ACCUMULATE;
+        cost += 2 * (buckets - 1) * GROUP_COST_ADD;
         if (cost < least) least = cost, best = window;
     }
     return best;
@@ -28,7 +29,7 @@ static void group_weigh_buckets(group *r, const group *buckets, size_t count) {
     group_add(r, r, &doubles);
 }
 
-/* Yao's method: each base is tripled while it stays affine, and goes into the bucket of each of its digits. */
+/* Yao's method: a base stays affine as it is tripled, and goes into the bucket of each of its digits. */
 static void group_powers(group *r, const group_affine *bases, const exponent *exponents, size_t n,
                          unsigned bits) {
     if (!n) return group_set_identity(r);
@@ -113,7 +114,9 @@ static void group_fixed_powers(group *r, const group_table *const *tables, const
     group_set_identity(r);
     for (size_t at = longest; at--;) {
         group_triple(r);
-        for (size_t i = 0; i < n; i++)
-            if (digits[i][at]) group_accumulate(r, &tables[i]->entries[digit_index(digits[i][at])], digits[i][at] < 0);
+        for (size_t i = 0; i < n; i++) {
+            int32_t digit = digits[i][at];
+            if (digit) group_accumulate(r, &tables[i]->entries[digit_index(digit)], digit < 0);
+        }
     }
 }

@@ -29,7 +29,7 @@ static uint32_t limbs_take_nine_trits(limb *a, unsigned n) {
     return rest;
 }
 
-/* Signed sliding windows, lowest first: each digit is 0, or below 3^window / 2 in size and no multiple of three.
+/* Signed sliding windows, lowest first: a digit is 0, or prime to three and below 3^window / 2 in size.
  *
  * On average 2 in 2 window + 1 are not 0. Gives their number, up to the last of those.
  */

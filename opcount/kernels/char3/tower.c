@@ -28,7 +28,9 @@ static void cubic_neg(cubic *r, const cubic *a) {
 }
 
 static bool cubic_equal(const cubic *a, const cubic *b) {
-    return field_equal(&a->c[0], &b->c[0]) & field_equal(&a->c[1], &b->c[1]) & field_equal(&a->c[2], &b->c[2]);
+    bool equal = true;
+    for (int i = 0; i < 3; i++) equal &= field_equal(&a->c[i], &b->c[i]);
+    return equal;
 }
 
 /* Replace rho by rho + s, where s is 1 or 2 modulo 3. These are the automorphisms over Fq. */
