@@ -1,0 +1,91 @@
+"""Validate every bundled scheme everywhere, and print the table of errors in docs/validating.md.
+
+python benchmarks/accuracy.py [WHERE/CURVE...] [--seconds S]
+
+WHERE is x86, a target or a library. On a real clock the prices are measured beside the calls; modelled cycles
+are set beside the bundled database of that name.
+"""
+
+import argparse
+import statistics
+import sys
+
+from opcount.backends.protocol import left_out
+from opcount.backends.select import ARM_CORES, LIBRARIES, select_backend
+from opcount.csdl.loader import bundled_schemes
+from opcount.csdl.program import load
+from opcount.curves import find_curve
+from opcount.database import find
+from opcount.diagnostics import OpcountError
+from opcount.validation import rows
+
+EVERYWHERE = [
+    *(f"{where}/{curve}" for where in ("x86", *LIBRARIES) for curve in ("bls12-381", "bn254")),
+    *("x86/char3-97", "x86/genus3"),
+    *(f"{core}/bn254" for core in ARM_CORES),
+    *("arm9/char3-97", "xscale/genus3", "fpga/char3-97"),
+]
+EVERYWHERE.remove("blst/bn254")
+
+BRIEFEST = 100_000
+"""In nanoseconds or cycles."""
+
+SMALL = {"bls": "12", "fame": "5", "groth16": "32", "kzg": "40"}
+"""The n at which the largest schemes run where the default would take minutes."""
+
+
+def validated(name: str) -> list[rows.Validation]:
+    where, curve_name = name.split("/")
+    curve = find_curve(curve_name)
+    library = where if where in LIBRARIES else None
+    backend = select_backend(curve, None if library or where == "x86" else where, library)
+    locations = find([name]) if left_out(backend) else []
+    found = []
+    for scheme in bundled_schemes():
+        program = load(scheme)
+        if program.field and not curve.parameters:  # the bundled ones are written for characteristic three
+            continue
+        is_slow = locations or curve.kernels != "prime"
+        settings = {"n": SMALL[scheme]} if is_slow and scheme in SMALL else {}
+        try:
+            found.append(rows.validate([program], curve, backend, locations, settings=settings))
+        except OpcountError as refusal:
+            print(f"{name} refuses {scheme}: {refusal.diagnostics[0].message}", file=sys.stderr)
+        else:
+            print(*found[-1].errors, sep="\n", end="\n" * bool(found[-1].errors), file=sys.stderr)
+    return found
+
+
+def line(name: str, found: list[rows.Validation]) -> str:
+    tests = [passed for each in found for *_, passed in each.tests]
+    compared = [row for each in found for row in each.rows]
+    errors = {row: row.error for row in compared if row.error is not None and row.measured > BRIEFEST}
+    errors = errors or {row: row.error for row in compared if row.error is not None}
+    ranked = sorted(errors, key=lambda row: -abs(errors[row]))
+    print(name, *(f"{row.scheme} {row.function} {errors[row]:+.1%}" for row in ranked[:6]), file=sys.stderr)
+    cells = [
+        f"`{name}`",
+        len(found),
+        f"{sum(tests)} of {len(tests)}",
+        f"{sum(row.counts_match for row in compared)} of {len(compared)}",
+        len(errors),
+        f"{statistics.median(map(abs, errors.values())):.1%}",
+        f"{errors[ranked[0]]:+.1%}, `{ranked[0].function}` of `{ranked[0].scheme}`".replace("-", "\u2212"),
+    ]
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="*", metavar="WHERE/CURVE", default=EVERYWHERE)
+    parser.add_argument("--seconds", type=float, default=rows.SECONDS, help="for each scheme's prices")
+    arguments = parser.parse_args()
+    rows.SECONDS = arguments.seconds
+    print("| Where | Schemes | Tests passed | Counts matched | Functions timed | Median error | Worst |")
+    print("|---|---|---|---|---|---|---|")
+    for name in arguments.names:
+        print(line(name, validated(name)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
