@@ -1,5 +1,6 @@
 """Say that a term has no price, and where one can be had."""
 
+import re
 from functools import cache
 
 from opcount import ops
@@ -9,6 +10,7 @@ from opcount.diagnostics import OpcountError, Span, listing
 from opcount.ops import Term
 
 _EXAMPLE_PRICES = {"ns": "40us", "cycles": "0.1Mclk", "word-mul": "5000word-mul"}
+_ASSIGNED = re.compile(r"\b((?:GROUP\d?|TARGET|FIELD|INTEGER|BYTES|pairing)_\w+)(?:\([^()]*\))? *=")
 
 
 @cache
@@ -17,10 +19,14 @@ def databases_that_price(term: Term) -> list[str]:
     if term.name.startswith(ops.PROTOTYPE_PREFIX):
         return []
     sources: dict[str, dict[str, bool]] = {}
+    answers: dict[frozenset[str], bool] = {}
     for location in find(bundled_names()):
-        with Database(location) as database:
-            priced = database.prices([term])[term] is not None
-        sources.setdefault(location.name.partition("/")[0], {})[location.name] = priced
+        # Databases that assign the same terms price the same, so only one of them is evaluated.
+        assigned = frozenset(name for file in location.read() for name in _ASSIGNED.findall(file.text))
+        if assigned not in answers:
+            with Database(location) as database:
+                answers[assigned] = database.prices([term])[term] is not None
+        sources.setdefault(location.name.partition("/")[0], {})[location.name] = answers[assigned]
     names = []
     for source, members in sources.items():
         whole = len(members) > 1 and all(members.values())
@@ -34,6 +40,10 @@ def unpriced_error(term: Term, database: Database, first: int = 1, span: Span | 
     example = _EXAMPLE_PRICES.get(database.unit, "5000")
     scale = "".join(f"{size}*" for size in row.sizes if size in ("n", "length"))
     hints = [f"give it one with --set '{left}=PRICE', where a price is such as {scale}{example}"]
+    if row.stand_in:
+        hints.insert(
+            0, f"it would count as {row.stand_in.description}, but there is no price for that either"
+        )
     if others := databases_that_price(term):
         hints.append(f"or use a database that prices it: {listing(others, 'or')}")
     return OpcountError(
