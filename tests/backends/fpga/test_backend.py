@@ -100,3 +100,27 @@ def test_only_the_published_design_has_a_clock():
     with measure(fpga(D="7"), find_curve("char3-97")).database() as database:
         assert (database.metadata.options, database.metadata.clock_hz) == ("D=7", None)
         assert prices(database)["FIELD_mul"] == 14
+
+
+SCHEME = """
+bool OnCurve(group P) {
+    field p[2] = coordinates(P);
+    return p[1]^2 == p[0]^3 - p[0] + 1;
+}
+group Twice(group P) { return P^2; }
+test "a point is on the curve" { group P = random(group); assert OnCurve(%s); }
+"""
+ON_FPGA = ("validate", "--curve", "char3-97", "--target", "fpga", "--format", "json")
+
+
+def test_validate_gives_a_calls_cycles_and_traffic(opcount_on):
+    """A load, a square, a cube, two sums and a write. The cube and the difference come by the feedback."""
+    [row] = opcount_on(SCHEME % "P^2", *ON_FPGA, "--option", "D=10").json["rows"]
+    assert (row["counts_match"], row["measured"], row["unit"]) == (True, 1 + 10 + 1 + 2 + 1, "cycles")
+    assert (row["memory_reads"], row["memory_writes"], row["memory_waits"]) == (4, 4, 2)
+
+
+def test_validate_points_at_a_call_that_needs_the_host(opcount_on):
+    status, _, err = opcount_on(SCHEME % "Twice(P)", *ON_FPGA)
+    assert status == 1
+    assert "s.csdl:7:74: error: this call cannot be timed: it needs GROUP1_square" in err
