@@ -12,6 +12,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
+from genus3_counts import counted_genus3
+
 from opcount.backends.libraries.catalogue import LIBRARIES
 from opcount.backends.select import ARM_CORES, select_backend
 from opcount.bench import FULL_SECONDS, QUICK_SECONDS, measure
@@ -68,11 +70,28 @@ def char3() -> list[Shipped]:
     return entries
 
 
+def genus3() -> list[Shipped]:
+    """The default method beside the machine's other curves, and the other two under genus3/."""
+    entries = []
+    for folder, target, seconds in (("x86", None, 25.0), ("xscale", "xscale", FULL_SECONDS)):
+        entries.append(Shipped(f"{folder}/genus3", "genus3", target, seconds=seconds))
+        entries += [
+            Shipped(f"genus3/{folder}-{method}", "genus3", target, None, {"scalar": method}, seconds)
+            for method in ("naf", "skew-cmr")
+        ]
+    return entries
+
+
 TABLE = [
     *prime(),
     *char3(),
+    *genus3(),
     *(Shipped(f"fpga/{c.name}", c.name, "fpga") for c in named_curves() if c.kernels == "char3"),
 ]
+
+
+RECORDED = {"cmd_scripts/genus3/counted": counted_genus3}
+"""Databases that hold a script's rows and no prices, by their paths from the checkout."""
 
 
 def write(entry: Shipped, quick: bool) -> list[str]:
@@ -92,13 +111,17 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="rough figures, for trying a change")
     arguments = parser.parse_args()
     for glob in arguments.globs:
-        if not any(fnmatch(entry.name, glob) for entry in TABLE):
+        if not any(fnmatch(name, glob) for name in (*(entry.name for entry in TABLE), *RECORDED)):
             sys.exit(f"no database that is measured here matches {glob}")
     for entry in TABLE:
         if any(fnmatch(entry.name, glob) for glob in arguments.globs):
             start = time.monotonic()
             warnings = write(entry, arguments.quick)
             print(entry.name, f"{time.monotonic() - start:.0f} s", *warnings, flush=True)
+    for name, record in RECORDED.items():
+        if any(fnmatch(name, glob) for glob in arguments.globs):
+            write_atomically(FOLDER.parent / f"{name}.pdb", record(arguments.quick))
+            print(name, flush=True)
 
 
 if __name__ == "__main__":

@@ -50,6 +50,10 @@ class ArmBackend:
     def machine(self, tape: Tape) -> Machine:
         return Machine(self.core, self.image, self._meter, bytes(tape))
 
+    def profile(self) -> dict[str, tuple[int, int]]:
+        """For each C function, its calls and its own cycles in the last replay."""
+        return self._meter.profile()
+
     def replay(self, tape: Tape) -> Replay:
         machine = self.machine(tape)
         machine.run(MOST_INSTRUCTIONS)

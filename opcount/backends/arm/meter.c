@@ -9,8 +9,13 @@ typedef struct {
     uint32_t untaken;             /* the address that follows if its branch is not taken, or 0 */
     uint16_t taken, mispredicted; /* what its branch then adds */
     uint16_t function;
-    uint8_t indirect, watched;
+    uint8_t indirect, watched, opens; /* the last, if it is its function's first */
 } block;
+
+/* Of one function, without those that it calls. */
+typedef struct {
+    uint64_t calls, cycles;
+} usage;
 
 typedef struct {
     uint64_t cycles, instructions;
@@ -19,6 +24,7 @@ typedef struct {
     block *blocks;           /* one for every two bytes of code */
     uint32_t *history;       /* likewise, by where a branch ends: a two-bit counter, or its last target */
     uint8_t *entered;        /* for each function */
+    usage *used;             /* likewise */
     const block *last;
     bool (*decode)(uint64_t address, uint32_t size);
     void (*watch)(uint64_t address);
@@ -47,7 +53,10 @@ void enter_block(void *engine, uint64_t address, uint32_t size, meter *m) {
         return;
     }
     const block *b = &m->blocks[(address - m->base) / 2];
-    if (m->last) m->cycles += branch_cycles(m, m->last, address);
+    if (m->last) {
+        uint32_t cycles = branch_cycles(m, m->last, address);
+        m->cycles += cycles, m->used[m->last->function].cycles += cycles;
+    }
     if (b->size != size && !m->decode(address, size)) {
         m->stop(engine);
         return;
@@ -55,6 +64,7 @@ void enter_block(void *engine, uint64_t address, uint32_t size, meter *m) {
     if (b->watched) m->watch(address);
     m->cycles += b->cycles, m->instructions += b->instructions;
     m->entered[b->function] = 1;
+    m->used[b->function].calls += b->opens, m->used[b->function].cycles += b->cycles;
     m->last = b;
 }
 

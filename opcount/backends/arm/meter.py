@@ -22,7 +22,7 @@ class _Block(ctypes.Structure):
     _fields_ = (
         *((name, c_uint32) for name in ("size", "cycles", "instructions", "untaken")),
         *((name, c_uint16) for name in ("taken", "mispredicted", "function")),
-        *((name, c_uint8) for name in ("indirect", "watched")),
+        *((name, c_uint8) for name in ("indirect", "watched", "opens")),
     )
 
 
@@ -32,6 +32,7 @@ class _State(ctypes.Structure):
         ("blocks", POINTER(_Block)),
         ("history", POINTER(c_uint32)),
         ("entered", POINTER(c_uint8)),
+        ("used", POINTER(c_uint64 * 2)),
         ("last", c_void_p),
         ("decode", _Decode),
         ("watch", _Watch),
@@ -57,12 +58,14 @@ class Meter:
         self._blocks = (_Block * (image.code.size // 2 + 1))()
         self._history = (c_uint32 * len(self._blocks))()
         self._entered = (c_uint8 * (len(image.functions) + 1))()
+        self._used = (c_uint64 * 2 * len(self._entered))()
         self._state = _State(
             base=image.code.address,
             size=image.code.size,
             blocks=self._blocks,
             history=self._history,
             entered=self._entered,
+            used=self._used,
             decode=_Decode(self._decode),
             watch=_Watch(self._watch),
             stop=ctypes.cast(uclib.uc_emu_stop, c_void_p),
@@ -91,6 +94,7 @@ class Meter:
         self.error, self._watchers = None, watchers
         self._state.cycles, self._state.instructions, self._state.limit, self._state.last = 0, 0, limit, None
         ctypes.memset(self._history, 0, ctypes.sizeof(self._history))
+        ctypes.memset(self._used, 0, ctypes.sizeof(self._used))
         self._hook(engine, unicorn.UC_HOOK_BLOCK, _library().enter_block)
 
     def halt(self) -> None:
@@ -102,6 +106,13 @@ class Meter:
         found = [index for index, mark in enumerate(bytes(self._entered)) if mark]
         ctypes.memset(self._entered, 0, len(self._entered))
         return found
+
+    def profile(self) -> dict[str, tuple[int, int]]:
+        """For each function, its calls in the last run, and its cycles without those of what it called."""
+        return {
+            f.name: (calls, cycles)
+            for f, (calls, cycles) in zip(self._image.functions, self._used, strict=False)
+        }
 
     def _hook(self, engine: unicorn.Uc, kind: int, function: object) -> None:
         everywhere = c_uint64(1), c_uint64(0)
@@ -117,6 +128,7 @@ class Meter:
         except Exception as error:  # It cannot pass through C.
             self.error = error
             return False
+        function = self._image.function_at(address)
         self._blocks[offset // 2] = _Block(
             size=size,
             cycles=cycles,
@@ -124,9 +136,10 @@ class Meter:
             untaken=address + size if block[-1].conditional else 0,
             taken=penalty.taken,
             mispredicted=penalty.mispredicted,
-            function=self._image.function_at(address),
+            function=function,
             indirect=block[-1].branch != "direct",
             watched=address in self._watchers,
+            opens=address == self._image.functions[function].address,
         )
         return True
 
