@@ -28,6 +28,7 @@ class _Planned(NamedTuple):
     command: ModuleType
     step: Step
     plot: Path | None
+    tags: dict[str, str]
 
 
 def find_script(name: str) -> Path:
@@ -64,7 +65,7 @@ def run_script(
         for name, planned in steps.items():
             planned.step.progress = lambda done, doing: progress((len(results) + done) / len(steps), doing)
             with blaming(planned.node):
-                results[name] = planned.command.run(planned.step)
+                results[name] = _tagged(planned.command.run(planned.step), planned.tags)
     maker = _TableMaker(
         results, {name for name, at in steps.items() if at.step.text("unit")}, output_format == "csv"
     )
@@ -81,6 +82,13 @@ def run_script(
         for error in result.errors
     ]
     return Result(report, warnings, errors)
+
+
+def _tagged(result: Result, tags: dict[str, str]) -> Result:
+    if not tags:
+        return result
+    rows = result.report.document["rows"] if result.rows is None else result.rows
+    return result._replace(rows=[{"tags": tags, **row} for row in rows])
 
 
 def _require_version(root: Node) -> None:
@@ -109,12 +117,12 @@ def _plan(nodes: Node, folder: Path, trust: bool, output_format: str) -> dict[st
         if command.text("command") not in commands:
             raise command.unknown("command", commands)
         module = import_module(f"{__package__}.steps.{command.value}")
-        node.mapping("a step", ("name", "command", *module.OPTIONS))
+        node.mapping("a step", ("name", "command", "tags", *module.OPTIONS))
         name = options.get("name", command)
         if name.text("name") in steps:
             raise name.error(f"there is already a step called {name.value}", "give each step its own `name`")
         step = Step(node, folder, trust, output_format, loaded)
-        steps[name.text("name")] = _Planned(node, module, step, step.plot())
+        steps[name.text("name")] = _Planned(node, module, step, step.plot(), step.tags())
     return steps
 
 

@@ -72,6 +72,13 @@ class Step:
             settings |= found
         return settings
 
+    def mapping(self, key: str) -> dict[str, Node]:
+        return self._options[key].mapping(key) if key in self._options else {}
+
+    def tags(self) -> dict[str, str]:
+        """The fields that the script adds to each of this step's rows."""
+        return {name: value.text(f"the tag {name}") for name, value in self.mapping("tags").items()}
+
     def programs(self) -> list[Program]:
         """The schemes; with `swap-groups`, their mirror images."""
         strict, programs = self.flag("strict"), list[Program]()

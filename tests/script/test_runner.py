@@ -172,7 +172,7 @@ def test_a_step_takes_the_options_of_its_command_and_the_manual_lists_them(name)
     command = import_module(f"opcount.cli.commands.{name}").command
     flags = {flag[2:] for option in command.params for flag in option.opts if flag.startswith("--")}
     options = set(import_module(f"{steps.__name__}.{name}").OPTIONS)
-    assert options == flags - {"trust", "format"} | {"scheme"}
+    assert options - {"sums"} == flags - {"trust", "format"} | {"scheme"}
     manual = (Path(__file__).parents[2] / "docs/scripts.md").read_text()
     listed = re.findall("`(.*?)`", re.search(rf"^\| `{name}` \|(.*?)\|", manual, re.MULTILINE)[1])
     assert {*listed, "scheme", "function", "set"} == options

@@ -150,3 +150,33 @@ def test_a_table_that_could_mislead_is_refused(table, keys, pdb, said):
     result = table(keys, pdb=pdb, more=OTHER)
     assert (result.status, result.out) == (1, "")
     assert result.err.startswith("s.yaml:4:") and said in result.err
+
+
+def test_tags_bring_rows_of_several_steps_into_one_line(run, table):
+    script = """
+        version: 1
+        steps:
+          - &step {name: e, command: estimate, scheme: s.csdl, function: Pair, pdb: a, tags: {on: x, by: me}}
+          - {<<: *step, name: two, pdb: b, tags: {on: x, by: you}}
+          - {<<: *step, name: three, function: Power, tags: {on: y, by: me}}
+        tables: [{from: [e, two, three], rows: tags.on, columns: tags.by}]
+    """
+    assert [line[:3] for line in words(run(script).out)[1:2]] == [["x", "10.00", "19.50"]]
+
+
+@pytest.mark.parametrize(
+    ("keys", "told"),
+    [
+        ("set: {n: 3}, sums: {both: [INTEGER_mul, INTEGER_div, INTEGER_pow]}", "both 4"),
+        ("sums: {both: [INTEGER_mul]}", "occurs n times"),
+        ("sums: {both: [INTEGER_mull]}", "did you mean INTEGER_mul"),
+        ("sums: {INTEGER_mul: [INTEGER_div]}", "is a term"),
+    ],
+)
+def test_a_count_adds_the_terms_that_it_is_told_to(run, keys, told):
+    Path("s.csdl").write_text(
+        "param n; integer f(integer x) { for (integer i = 0; i < n; i++) x *= x; return 1 / x; }"
+    )
+    step = f"{{command: count, scheme: s.csdl, {keys}}}"
+    outcome = run(f"version: 1\nsteps: [{step}]\ntables: [{{rows: term, where: {{term: both}}}}]")
+    assert told in " ".join((outcome.out + outcome.err).split())
