@@ -15,7 +15,7 @@ FLAGS = ("-std=gnu11", "-O2", "-fno-strict-aliasing")
 """The kernels view an element of the tower as an array of its coordinates, hence the last."""
 
 FIXED_TABLE_ELEMENTS = 256
-"""The budget of a fixed base: its table holds this many affine elements."""
+"""The budget of a fixed base: its table holds this many affine elements, or a unit's `TABLE_ELEMENTS`."""
 
 
 class _Unit(Protocol):
@@ -56,7 +56,7 @@ class Kernels:
             "arithmetic": self._unit.arithmetic(self.curve, self.variant),
             "options": ", ".join(map("=".join, self.options.items())),
             "threads": 1,
-            "fixed_table_elements": FIXED_TABLE_ELEMENTS,
+            "fixed_table_elements": getattr(self._unit, "TABLE_ELEMENTS", FIXED_TABLE_ELEMENTS),
         }
 
     def _tape_macros(self) -> Macros:

@@ -5,7 +5,8 @@
 #define WIDEST_WINDOW 12
 
 /* A fixed base's table holds its multiples below 3^6 / 2 that three does not divide. */
-enum { TABLE_WINDOW = 6, TABLE_ENTRIES = 243 };
+#define TABLE_WINDOW 6
+_Static_assert(TABLE_ENTRIES == 243, "an entry for each digit");
 
 static int32_t power_of_three(unsigned n) { return n ? 3 * power_of_three(n - 1) : 1; }
 

@@ -14,17 +14,19 @@ OPERATIONS = (
     | owned_by("FIELD", "GROUP1", "GROUP2", "TARGET")
     | {"pairing_batch", "pairing_prepared"}
 )
+TABLE_ELEMENTS = 3**5
 
 
 def text(curve: Char3Curve, variant: Variant, options: Mapping[str, str]) -> str:
-    chosen: Macros = {
+    macros: Macros = {
         "FIELD_IMPROVED_COMB": int(options["mul"] == "improved-comb"),
+        "TABLE_ENTRIES": TABLE_ELEMENTS,
         "FIELD_UNROLL": options["unroll"],
         "PAIRING_ETA_T": int(options["pairing"] == "eta-t"),
     }
     return "".join(
         (
-            defined(chosen | curve_macros(curve, variant.limb_bits)),
+            defined(macros | curve_macros(curve, variant.limb_bits)),
             parts.foundation(curve.r, variant),
             _own("planes", "field", "comb", "inverse", "field_encoding", "tower", "ternary"),
             _own("point", "powers", "point_encoding", group="group1"),
@@ -38,7 +40,7 @@ def text(curve: Char3Curve, variant: Variant, options: Mapping[str, str]) -> str
 
 
 def arithmetic(curve: Char3Curve, variant: Variant) -> str:
-    return f"portable C, two bit planes of {variant.limb_bits}-bit limbs"
+    return f"portable C, {variant.limb_bits}-bit limbs"
 
 
 def _own(*files: str, **names: str) -> str:
