@@ -32,7 +32,7 @@ SECONDS = 5.0
 _MEASURED_NOW = "measured now"
 _LARGE_ERROR = 0.10
 _BRIEF = 100_000
-"""A call this brief is mostly at the mercy of caches, so its error earns no warning."""
+"""On a processor, a call this brief is at the mercy of caches, so its error earns no warning."""
 
 
 class Comparison(NamedTuple):
@@ -239,7 +239,8 @@ class _Validator:
             traffic,
         )
         self.result.rows.append(row)
-        if row.error and abs(row.error) > _LARGE_ERROR and max(row.measured, row.estimated or 0) > _BRIEF:
+        is_brief = not traffic and max(row.measured, row.estimated or 0) <= _BRIEF
+        if row.error and abs(row.error) > _LARGE_ERROR and not is_brief:
             message = f"the estimate for {row.function}() of {row.scheme} is {row.error:+.0%} from its time"
             hint = "" if modelled else "close other programs and run again"
             if row.pdb != _MEASURED_NOW:

@@ -1,10 +1,11 @@
 """The backend: field arithmetic runs on the modelled operator, and everything else on its host."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from opcount import __version__
 from opcount.backends.fpga.generator import generate
-from opcount.backends.fpga.host import run_host
+from opcount.backends.fpga.host import Excerpt
 from opcount.backends.fpga.player import ARITHMETIC, Player
 from opcount.backends.fpga.reader import Instruction, unrolled
 from opcount.backends.fpga.trits import Trinomial
@@ -13,6 +14,7 @@ from opcount.backends.protocol import CannotTime, Replay
 from opcount.curves.char3 import Char3Curve
 from opcount.execute.opcodes import CONTROL, GROUPS
 from opcount.execute.tape import Tape
+from opcount.kernels.char3.unit import OPERATIONS as HOST_OPERATIONS
 
 # The one design that Detrey's slides give a clock for, on a Virtex-II Pro 4.
 PROTOTYPE_M, PROTOTYPE_DIGITS, PROTOTYPE_HZ = 97, 3, 145 * 10**6
@@ -23,30 +25,37 @@ _BOOKKEEPING = {*CONTROL, "FIELD_eq", "INTEGER_logical_and", *(f"{group}_coordin
 
 class FpgaBackend:
     unit = "cycles"
+    operations = HOST_OPERATIONS
     timed_operations = ARITHMETIC.keys()
 
     def __init__(self, curve: Char3Curve, digits: int) -> None:
         self._design = generate(Trinomial(curve.m, curve.middle), digits)
-        self._host = NativeBackend(curve)
-        self.operations = self._host.operations
+        self._curve = curve
+
+    @cached_property
+    def _host(self) -> NativeBackend:
+        """It needs a compiler, which field arithmetic on constants does not."""
+        return NativeBackend(self._curve)
 
     def describe(self) -> Mapping[str, str | int]:
-        modulus, digits, _, _ = self._design
+        digits = self._design.digits
         facts: dict[str, str | int] = {
             "library": "opcount",
             "version": __version__,
-            "platform": f"Detrey and others' unified operator for {modulus}, with two memory ports",
+            "platform": "the unified operator of Beuchat, Detrey and others, with two memory ports",
             "options": f"D={digits}",
             "left_out": "the host, the controller, and the memory's latency and capacity",
         }
-        if (modulus.m, digits) == (PROTOTYPE_M, PROTOTYPE_DIGITS):
+        if (self._curve.m, digits) == (PROTOTYPE_M, PROTOTYPE_DIGITS):
             facts |= {"clock_hz": PROTOTYPE_HZ, "clock_source": "their prototype, on a Virtex-II Pro 4"}
         return facts
 
     def replay(self, tape: Tape) -> Replay:
         instructions = list(unrolled(bytes(tape)))
         _require_timeable(instructions, tape.labels)
-        player = Player(self._design, tape.labels, run_host(self._host, tape, instructions))
+        excerpt = Excerpt(tape, instructions)
+        from_host = self._host.replay(excerpt).values if excerpt.read_kinds else []
+        player = Player(self._design, tape.labels, iter(from_host))
         for instruction in instructions:
             player.play(instruction)
         return player.replay

@@ -4,10 +4,9 @@ Nothing on a tape turns a field element or a verdict into anything else. So the 
 first, on its own, and its random values are those of a native replay.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from opcount.backends.fpga.reader import Instruction
-from opcount.backends.protocol import Backend, Value
 from opcount.execute.opcodes import CONTROL
 from opcount.execute.tape import Slots, Tape
 
@@ -28,19 +27,13 @@ def handed_over(instruction: Instruction) -> list[Slots]:
     return [slots for slots in instruction.lists if slots.kind in _HANDED_OVER or instruction.name == "read"]
 
 
-def run_host(backend: Backend, tape: Tape, instructions: Iterable[Instruction]) -> Iterator[list[Value]]:
-    """The values of all that is handed over, in order."""
-    excerpt = _Excerpt(tape, filter(is_hosts, instructions))
-    return iter(backend.replay(excerpt).values if excerpt.read_kinds else ())
-
-
-class _Excerpt(Tape):
-    """Some instructions of another tape, on the same slots."""
+class Excerpt(Tape):
+    """The host's instructions of another tape, on the same slots. It reads all that is handed over."""
 
     def __init__(self, whole: Tape, instructions: Iterable[Instruction]) -> None:
         super().__init__()
         self._used = dict(whole._used)
-        for instruction in instructions:
+        for instruction in filter(is_hosts, instructions):
             if instruction.name != "read":
                 self._emit(*instruction)
             for slots in handed_over(instruction):

@@ -96,7 +96,8 @@ def test_a_bundled_database_is_what_the_model_gives(m):
         assert (bundled.metadata.kind, bundled.metadata.clock_hz) == ("modelled", 145e6 if m == 97 else None)
 
 
-def test_only_the_published_design_has_a_clock():
+def test_another_design_has_no_clock_and_needs_no_compiler(monkeypatch):
+    monkeypatch.setenv("CC", "no-such-compiler")
     with measure(fpga(D="7"), find_curve("char3-97")).database() as database:
         assert (database.metadata.options, database.metadata.clock_hz) == ("D=7", None)
         assert prices(database)["FIELD_mul"] == 14
