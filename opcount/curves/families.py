@@ -15,6 +15,8 @@ class Family(NamedTuple):
     p: str
     loop: str = "u"
     """The length of the optimal ate pairing's Miller loop."""
+    unit: str = "1"
+    """A polynomial in Frobenius x that ends the final exponentiation, and only fixes the pairing's power."""
 
     @property
     def k(self) -> int:
@@ -48,6 +50,7 @@ _FAMILIES = (
         trace="(2*u^5 + 41*u + 35) / 35",
         r="(u^8 + 48*u^4 + 625) / 61250",
         p="(u^10 + 2*u^9 + 5*u^8 + 48*u^6 + 152*u^5 + 240*u^4 + 625*u^2 + 2398*u + 3125) / 980",
+        unit="-x^3",
     ),
     Family(
         "kss18",
@@ -56,6 +59,7 @@ _FAMILIES = (
         trace="(u^4 + 16*u + 7) / 7",
         r="(u^6 + 37*u^3 + 343) / 343",
         p="(u^8 + 5*u^7 + 7*u^6 + 37*u^5 + 188*u^4 + 259*u^3 + 343*u^2 + 1763*u + 2401) / 21",
+        unit="x^3",
     ),
     Family(
         "kss32",
@@ -65,6 +69,7 @@ _FAMILIES = (
         r="(u^16 + 57120*u^8 + 815730721) / (2 * 13^8 * 239^2)",
         p="(u^18 - 6*u^17 + 13*u^16 + 57120*u^10 - 344632*u^9 + 742560*u^8"
         " + 815730721*u^2 - 4948305594*u + 10604499373) / 2970292",
+        unit="-x^7",
     ),
     Family(
         "kss36",
@@ -73,6 +78,7 @@ _FAMILIES = (
         trace="(2*u^7 + 757*u + 259) / 259",
         r="(u^12 + 683*u^6 + 117649) / (7^6 * 37^2)",
         p="(u^14 - 4*u^13 + 7*u^12 + 683*u^8 - 2510*u^7 + 4781*u^6 + 117649*u^2 - 386569*u + 823543) / 28749",
+        unit="x^10 - x^5",
     ),
 )
 FAMILIES = {family.name: family for family in _FAMILIES}

@@ -1,10 +1,11 @@
 """The optimal ate pairing of a curve: its Miller loop and its final exponentiation."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from opcount.curves.chains import INPUT, Chain, Value, signed_digits
 from opcount.curves.families import FAMILIES
-from opcount.curves.lattices import reduced, relations
+from opcount.curves.lattices import relations
 from opcount.curves.prime import PrimeCurve
 from opcount.gp.engine import pari
 
@@ -37,8 +38,11 @@ def optimal_ate(curve: PrimeCurve) -> Pairing:
 
     chain = Chain()
     easy = (gp("'x") ** (k // 2) + 1) / gp.polcyclo(k)
-    hard = {"bn": _hard_bn, "bls": _hard_bls}.get(curve.family.rstrip("0123456789"), _hard_by_lattice)
-    chain.finish(hard(chain, chain.polynomial(INPUT, [int(c) for c in easy.Vecrev()]), curve))
+    f = chain.polynomial(INPUT, [int(c) for c in easy.Vecrev()])
+    root = [-c * short[-1] for c in short[:-1]]
+    chain.finish(
+        _hard_bn(chain, f, curve) if curve.family == "bn" else _hard_by_division(chain, f, curve, root)
+    )
     power, remainder = divmod(chain.exponent(p), (p ** (k // 2) + 1) // r)
     assert remainder == 0 and power % r != 0
     return Pairing(loop, tail, chain, (power + r // 2) % r - r // 2)
@@ -55,50 +59,28 @@ def _hard_bn(chain: Chain, f: Value, curve: PrimeCurve) -> Value:
     return chain.add(a, f6uu, f, chain.map(b), chain.map(a, 2), chain.map(chain.add(b, -f), 3))
 
 
-def _hard_bls(chain: Chain, f: Value, curve: PrimeCurve) -> Value:
-    """Hayashida, Hayasaka and Teruya: 3 Phi(p) / r = 3h (Phi(p) - Phi(u)) / (p - u) + 3, for cofactor h."""
-    gp, u = pari(), curve.seed
-    g = f
-    if curve.k == 42:
-        g = chain.add(chain.times(chain.add(chain.times(f, u), -f), u), f)  # 3h has the factor u^2 - u + 1
-    for _ in range(2):
-        g = chain.add(chain.times(g, u), -g)
-    # Synthetic division of Phi by p - u gives the coefficient of each power of p from the one above.
-    coefficients = [int(c) for c in gp.polcyclo(curve.k).Vec()]
-    total = quotient = g
-    for c in coefficients[1:-1]:
-        quotient = chain.combine([(1, chain.times(quotient, u)), (c, g)])
-        total = chain.add(chain.map(total), quotient)
-    return chain.add(total, chain.double(f), f)
+def _hard_by_division(chain: Chain, f: Value, curve: PrimeCurve, root: Sequence[int]) -> Value:
+    """Hayashida, Hayasaka and Teruya's multiple of the hard part, for any family whose loop is u.
 
-
-def _hard_by_lattice(chain: Chain, f: Value, curve: PrimeCurve) -> Value:
-    """A multiple of the hard part whose digits in base p are small polynomials in u, found by LLL.
-
-    This is the method of Fuentes-Castañeda, Knapp and Rodríguez-Henríquez. The digits are nearly multiples
-    of the cofactor h(u), so they are sparse in the basis 1, u, ..., h, h u, h u^2, ...
+    `root` is the polynomial a in Frobenius that equals u modulo r. Without denominators, p(u) is
+    P = h R + T, for the cofactor h, the order R and the trace's part T. Then (P(u) - P(a)) / (u - a) is a
+    multiple of the hard part, and as R(a) = 0, so is what synthetic division by u - a leaves of R and T.
     """
     gp, family = pari(), FAMILIES[curve.family]
-    u, p, r = gp("'u"), gp(family.p), gp(family.r)
-    h = (p + 1 - gp(family.trace)) / r
-    h /= h.content()
-    low, width, digits = int(h.poldegree()), int(p.poldegree()), int(gp.eulerphi(curve.k))
-    hard = gp.polcyclo(curve.k).subst("x", p) / r
-    columns = []
-    for shift in range(int(r.poldegree())):
-        rest, column = hard * u**shift, []
-        for _ in range(digits):
-            rest, digit = gp.divrem(rest, p)
-            above, below = gp.divrem(digit, h)
-            column += [*below.Vecrev(low), *above.Vecrev(width - low)]
-        columns.append(gp.Col(column))
-    vectors = reduced(gp.matrixqz(gp.matconcat(columns), -2))
-    vector = min(vectors, key=lambda v: sum(c.bit_length() + 4 for c in v if c))
+    p, r, trace = gp(family.p), gp(family.r), gp(family.trace)
+    order, rest = r / r.content(), (trace - 1) / p.content()
 
-    powers = [f]
-    for _ in range(low):
-        powers.append(chain.times(powers[-1], curve.seed))
-    powers[low] = chain.combine(list(zip(map(int, h.Vecrev()), powers, strict=True)))
-    while any(any(vector[j::width]) for j in range(len(powers), width)):
-        powers.append(chain.times(powers[-1], curve.seed))
-    return chain.combine([(c, chain.map(powers[i % width], i // width)) for i, c in enumerate(vector) if c])
+    def step(value: Value, *terms: tuple[int, Value]) -> Value:
+        return chain.combine([(1, chain.times(value, curve.seed)), *terms])
+
+    g = f
+    for factor, multiplicity in zip(*gp.factor((p / p.content() - rest) / order), strict=True):
+        for _ in range(multiplicity):
+            base = g
+            for c in factor.Vec()[1:]:
+                g = step(g, (int(c), base))
+    total = quotient = g
+    for i in reversed(range(1, int(order.poldegree()))):
+        quotient = step(quotient, (int(order.polcoef(i)), g), (int(rest.polcoef(i)), f))
+        total = chain.add(chain.polynomial(total, root), quotient)
+    return chain.polynomial(total, [int(c) for c in gp(family.unit).Vecrev()])
