@@ -41,6 +41,7 @@ REST = ("bn462", "bls12-461", "kss18-348", "kss18-676", "bls24-1089", BLS12_377)
 # Other towers and coefficients than the named curves have, and fields of the fewest limbs.
 SMALL = ("bn:-2443", "bls24:-2192", "kss16:50935")
 CHECKED = ("bls12-381/portable-sanitized", "bn254/32-sanitized", "kss16-339/sanitized", "kss18-348/sanitized")
+CHECKED += ("bls24-559/sanitized",)  # large enough for vector products
 every_run = pytest.mark.parametrize("run", runs(QUICK, LARGE + REST + SMALL + CHECKED))
 
 

@@ -10,6 +10,7 @@ from opcount.backends.compiler import Compiler
 from opcount.backends.protocol import Replay
 from opcount.curves import Curve
 from opcount.execute.tape import Tape
+from opcount.kernels import ifma
 from opcount.kernels.parts import FOLDER, Variant
 from opcount.kernels.source import FLAGS, Kernels
 
@@ -32,6 +33,7 @@ class NativeBackend:
         variant = variant or Variant(
             limb_bits=64 if platform.architecture()[0] == "64bit" else 32,
             x86=has >= {"__x86_64__", "__BMI2__", "__ADX__"},
+            ifma=ifma.runs_on(has),
         )
         self._kernels = Kernels(curve, variant, options)
         self.operations = self._kernels.operations

@@ -65,6 +65,9 @@ _UNCOUNTED = (
     (GROUPS, "decompress", "affine X, BOOL <- X_ENCODED"),
     (GROUPS, "coordinates", "FIELD[length] <- affine X; length"),
     (("GROUP2",), "twin", "affine X <- affine GROUP1"),
+    (("probe",), "miller", "TARGET <- affine GROUP1, affine GROUP2"),
+    (("probe",), "final", "TARGET <- TARGET"),
+    (("probe",), "field", "BOOL <- affine GROUP1; length"),
 )
 
 CONTROL = ("constant", "copy", "read", "seed", "domain", "repeat", "end", "start", "stop")

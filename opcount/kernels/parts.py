@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opcount.execute.opcodes import owned_by
-from opcount.kernels import arm, x86
+from opcount.kernels import arm, ifma, x86
 from opcount.kernels.macros import PrimeField, braces, defined, prefixed, sha256_macros
 
 FOLDER = Path(__file__).parent
@@ -24,6 +24,8 @@ class Variant(NamedTuple):
     """Whether prime fields use generated mulx and adx code, which has 64-bit limbs."""
     arm: str = ""
     """`arm`, `thumb` or `aarch64`, for generated code in that instruction set, on limbs of its width."""
+    ifma: bool = False
+    """Whether, with `x86`, large prime fields multiply with AVX-512 IFMA."""
 
 
 def instance(*files: str, **names: str) -> str:
@@ -44,17 +46,18 @@ def foundation(order: int, variant: Variant) -> str:
 
 
 def prime_field(name: str, field: PrimeField, variant: Variant) -> str:
-    primitives = instance("prime/montgomery.c", field=name)
-    if variant.x86:
-        primitives = '#line 1 "x86.py"\n' + x86.primitives(
-            name, field.modulus, field.limbs, field.signed_wide
-        )
+    macros, primitives = field.macros(), instance("prime/montgomery.c", field=name)
+    if variant.ifma and ifma.serves(field):
+        macros |= ifma.macros(field)
+        primitives = x86.sums(name, field.modulus, field.limbs) + instance("prime/ifma.c", field=name)
+    elif variant.x86:
+        primitives = x86.primitives(name, field.modulus, field.limbs, field.signed_wide)
     elif variant.arm:
         primitives = arm.primitives(
             primitives, name, field.modulus, field.limbs, field.signed_wide, variant.arm
         )
     return (
-        defined(prefixed(name.upper(), field.macros()))
+        defined(prefixed(name.upper(), macros))
         + instance("prime/field_types.c", field=name)
         + primitives
         + instance("prime/field.c", "prime/inverse.c", "prime/power.c", field=name)

@@ -8,7 +8,7 @@ time. Past eight limbs the window is narrower than an operand, which is then tak
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 _REGISTERS = ("%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15", "%rbp")
 _WIDEST = len(_REGISTERS) - 1
@@ -31,9 +31,14 @@ class _Routine:
         """Code that seldom runs, placed after the return."""
         self.frame = 0
         self._top_bits = (modulus >> 64 * (limbs - 1)).bit_length()
+        self.has_two_spare_bits = self._top_bits <= 62
         self._p = [f"{name}_constants+{8 * i}(%rip)" for i in range(limbs)]
         self._zero = f"{name}_constants+{8 * limbs}(%rip)"
         self._inverse = f"{name}_constants+{16 * limbs}(%rip)"
+        self._minus_p = f"{name}_constants+{24 * limbs}(%rip)"
+        self._nearly_minus_p = [
+            f"{name}_constants+{8 * (4 * limbs + i)}(%rip)" for i in (limbs - 2, limbs - 1)
+        ]
         self._multiples = f"{name}_multiples(%rip)"
         self.r, self.a, self.b = (_at(pointer, 2 * limbs) for pointer in ("%rdi", "%rsi", "%rcx"))
 
@@ -135,6 +140,61 @@ class _Routine:
                 window = [*window[1:], window[0]]
             self.move(to[self.n + strip.start : self.n + strip.stop], window[:-1])
 
+    def square(self, to: Limbs, a: Limbs) -> None:
+        """The products of two different limbs, once; then twice their sum, and the limbs' squares."""
+        for strip in self.strips():
+            window: list[str] = []
+            free = list(_REGISTERS)
+            for i in range(strip.start + 1, self.n):
+                factors, place = a[strip.start : min(i, strip.stop)], to[strip.start + i]
+                if len(window) < len(factors):
+                    window.append(free.pop(0))
+                    self.emit(f"xor {window[-1]},{window[-1]}")
+                window.append(free.pop(0))
+                self.emit(f"mov {a[i]},%rdx")
+                self.row(window, factors, addend=place if strip.start else "")
+                self.move([place], window[:1])
+                free.insert(0, window.pop(0))
+            if strip.stop < self.n:
+                self.move(to[self.n + strip.start : self.n + strip.stop], window)
+        crossed = [*to[: 2 * self.n - 1 - len(window)], *window]
+        self.emit("xor %eax,%eax")
+        for i, target in enumerate(to):
+            half = _HIGH if i % 2 else _LOW
+            self.emit(*([] if i % 2 else [f"mov {a[i // 2]},%rdx", f"mulx %rdx,{_LOW},{_HIGH}"]))
+            if i:
+                addend = crossed[i] if i < len(crossed) else self._zero
+                self.emit(f"adcx {addend},{half}", f"adox {addend},{half}")
+            self.move([target], [half])
+
+    def guessing_sum(self, subtract: bool) -> None:
+        """r = a + b or a - b in one pass, with the multiple of p that the top two limbs suggest.
+
+        A wrong guess leaves the result negative, which a rare branch mends.
+        """
+        r, a, b = self.r[: self.n], self.a[: self.n], self.b[: self.n]
+        guess = _REGISTERS[:2]
+        self.chain("sub" if subtract else "add", guess, a[-2:], b[-2:])
+        if subtract:
+            correction = self.modulus_if("c")
+        else:
+            self.chain("add", guess, guess, self._nearly_minus_p)
+            self.emit(f"lea {self._zero},%rdx", f"lea {self._minus_p},%rax", "cmovc %rax,%rdx")
+            correction = _at("%rdx", self.n)
+        self.emit("xor %eax,%eax", *["stc"] * subtract)
+        for to, x, y, z in zip(r, a, b, correction, strict=True):
+            self.emit(
+                f"mov {y},%rax",
+                *["not %rax"] * subtract,
+                f"adcx {x},%rax",
+                f"adox {z},%rax",
+                f"mov %rax,{to}",
+            )
+        self.emit("test %rax,%rax", "js 1f", "2:")
+        usual, self.lines = self.lines, ["1:"]
+        self.chain("add", r, r, self._p)
+        self.rare, self.lines = [*self.lines, "jmp 2b"], usual
+
     def reduction(self, to: Limbs, wide: Limbs, seldom: bool) -> None:
         """Montgomery's, of the low half, a strip of quotient digits at a time; then add the high half."""
         strips, value = self.strips(), list(wide[: self.n])
@@ -177,15 +237,23 @@ class _Routine:
         self.chain("sub", value, value, _at("%rdx", self.n))
         self.settle(self.r[size - self.n : size], value)
 
-    def interleaved_product(self) -> None:
+    def square_rows(self) -> list[Limbs]:
+        """Row i of a square is limb i times itself and twice the limbs above it, kept on the stack."""
+        a, shifted, doubled = self.a[: self.n], self.stack(self.n), self.stack(self.n)
+        for i in range(1, self.n):
+            self.emit(f"mov {a[i]},%rax", f"lea (%rax,%rax),{_HIGH}", f"mov {_HIGH},{shifted[i]}")
+            self.emit(*(["adc %rax,%rax", f"mov %rax,{doubled[i]}"] if i > 1 else ["add %rax,%rax"]))
+        return [["%rdx", *shifted[i + 1 : i + 2], *doubled[i + 2 :]] for i in range(self.n)]
+
+    def interleaved_product(self, b: Limbs, rows: Sequence[Limbs]) -> None:
         """Rows of the product and of its reduction in turn (CIOS), all in registers."""
-        window, a = list(_REGISTERS[: self.n + 1]), self.a[: self.n]
-        for i in range(self.n):
-            self.emit(f"mov {self.b[i]},%rdx")
+        window = list(_REGISTERS[: self.n + 1])
+        for i, factors in enumerate(rows):
+            self.emit(f"mov {b[i]},%rdx")
             if i:
-                self.row(window, a)
+                self.row(window[self.n - len(factors) :], factors)
             else:
-                self.first_row(window, a)
+                self.first_row(window, factors)
             self.quotient_digit(window[0])
             self.row(window, self._p, fresh_top=False)
             window = [*window[1:], window[0]]
@@ -201,6 +269,8 @@ def _write(routine: _Routine, name: str) -> None:
             routine.move(r, a)
         case "add_lazy":
             routine.chain("add", r, a, b)
+        case "add" | "sub" if n > _WIDEST:
+            routine.guessing_sum(name == "sub")
         case "add":
             routine.chain("add", routine.held(r), a, b)
             routine.settle(r, routine.held(r))
@@ -240,10 +310,19 @@ def _write(routine: _Routine, name: str) -> None:
                 )
         case "mul_wide":
             routine.product(routine.r, a, b)
+        case "sqr_wide":
+            routine.square(routine.r, a)
+        case "sqr" if n <= _WIDEST:
+            # Between rows, a square's window holds up to 3p.
+            routine.interleaved_product(a, routine.square_rows() if routine.has_two_spare_bits else [a] * n)
+        case "sqr":
+            wide = routine.stack(2 * n)
+            routine.square(wide, a)
+            routine.reduction(r, wide, seldom=True)
         case "reduce":
             routine.reduction(r, routine.a, seldom=routine.signed_wide)
         case "mul" if n <= _WIDEST:
-            routine.interleaved_product()
+            routine.interleaved_product(b, [a] * n)
         case "mul":
             wide = routine.stack(2 * n)
             routine.product(wide, a, b)
@@ -251,14 +330,12 @@ def _write(routine: _Routine, name: str) -> None:
 
 
 # Each routine's result and operands: w for a wide element.
-_SIGNATURES = {
-    "copy": "ff",
-    "half": "ff",
-    "add_lazy": "fff",
-    "add": "fff",
-    "sub": "fff",
+_SUMS = {"copy": "ff", "half": "ff", "add_lazy": "fff", "add": "fff", "sub": "fff"}
+_PRODUCTS = {
     "mul": "fff",
     "mul_wide": "wff",
+    "sqr": "ff",
+    "sqr_wide": "wf",
     "reduce": "fw",
     "wide_add": "www",
     "wide_sub": "www",
@@ -268,13 +345,23 @@ _SIGNATURES = {
 
 def primitives(field: str, modulus: int, limbs: int, signed_wide: bool) -> str:
     """C for the field of this name, in place of montgomery.c. It needs -mno-red-zone."""
+    return _routines(field, modulus, limbs, signed_wide, _SUMS | _PRODUCTS)
 
+
+def sums(field: str, modulus: int, limbs: int) -> str:
+    """Only the primitives that ifma.c lacks."""
+    return _routines(field, modulus, limbs, True, _SUMS)
+
+
+def _routines(field: str, modulus: int, limbs: int, signed_wide: bool, wanted: Mapping[str, str]) -> str:
     def table(label: str, *numbers: int) -> list[str]:
         words = (number >> 64 * i & (2**64 - 1) for number in numbers for i in range(limbs))
         return [".p2align 6", f"{field}_{label}:", *(f".quad {word:#x}" for word in words)]
 
-    assembly = [".text", *table("constants", modulus, 0, -pow(modulus, -1, 2**64) % 2**64)]
-    signatures, wrappers = dict(_SIGNATURES), []
+    nearly_minus_p = (2 << 64 * (limbs - 2)) - modulus
+    constants = (modulus, 0, -pow(modulus, -1, 2**64) % 2**64, -modulus, nearly_minus_p)
+    assembly = [".text", *table("constants", *constants)]
+    signatures, wrappers = dict(wanted), []
     # Doubling and adding is as fast where wide sums need no correction.
     if not signed_wide and limbs < _WIDEST and modulus >> 64 * (limbs - 1) > 1:
         floors = (i << modulus.bit_length() - 1 for i in range(2 * _MULTIPLE_LIMIT))
@@ -300,11 +387,8 @@ def primitives(field: str, modulus: int, limbs: int, signed_wide: bool) -> str:
         ]
 
         wrappers.append(_wrapper(field, name, signature, used - {"rbp"}))
-    wrappers += [
-        f"INLINE void {field}_sqr({field} *r, const {field} *a) {{ {field}_mul(r, a, a); }}",
-        f"INLINE void {field}_sqr_wide({field}_wide *r, const {field} *a) {{ {field}_mul_wide(r, a, a); }}",
-    ]
-    return "\n".join(["__asm__(", *(f'"{line}\\n"' for line in assembly), ");", *wrappers, ""])
+    quoted = (f'"{line}\\n"' for line in assembly)
+    return "\n".join(['#line 1 "x86.py"', "__asm__(", *quoted, ");", *wrappers, ""])
 
 
 def _wrapper(field: str, name: str, signature: str, clobbered: set[str]) -> str:

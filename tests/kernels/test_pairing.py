@@ -58,3 +58,15 @@ def test_products_of_pairings_are_bilinear_and_not_degenerate(run):
             s.expect_same(s.apply("pairing_prepared", ps[:k], prepared, ps[k:], qs[k:]), expected, (pairs, k))
     s.expect(s.apply("TARGET_eq", s.apply("TARGET_generator"), s.apply("TARGET_identity")), False)
     s.verify()
+
+
+@pytest.mark.parametrize("run", runs(["bn254"], ["bls24-559"]))
+def test_the_probes_compute_the_parts_of_a_pairing(run):
+    s = Session(run)
+    p, q = s.element("GROUP1", 5), s.element("GROUP2", 7)
+    s.expect_same(s.apply("probe_final", s.apply("probe_miller", p, q)), s.element("TARGET", 35))
+    first = s.reference.first
+    x, y = pari().ellmul(first.ell, first.generator, 5)
+    for n in range(24):
+        s.expect(s.apply("probe_field", p, length=n), first.field.coordinates(x * y**n)[0] % 2 == 1)
+    s.verify()

@@ -14,7 +14,7 @@ from opcount.kernels.parts import FOLDER
 # Limbs and bits: two spare bits, a top limb of one bit, and an empty top limb.
 SIZES = [(n, 64 * n - spare) for n in (2, 4, 6, 7, 8, 9, 10, 11, 14, 16, 17, 18, 24) for spare in (2, 63)]
 SIZES += [(7, 383), (4, 255)]
-UNARY = ("copy", "half", "reduce", "sqr")
+UNARY = ("copy", "half", "reduce", "sqr", "sqr_wide")
 MULTIPLES = ("add_multiple", "wide_add_multiple")
 BINARY = ("add", "add_lazy", "sub", "mul", "mul_wide", "wide_add", "wide_sub", "wide_middle")
 
@@ -99,6 +99,7 @@ def test_primitives_agree_with_integers(library, limbs, bits):
         assert call("mul", a, b) == a * b * inverse % p
         assert call("mul", a, big_r - 1 - b) == a * (-1 - b + big_r) * inverse % p
         assert call("sqr", a) == a * a * inverse % p
+        assert call("sqr_wide", big_r - 1 - a, start=0, wide=True) == (big_r - 1 - a) ** 2
         assert call("mul_wide", big_r - 1 - a, big_r - 1 - b, start=0, wide=True) == (big_r - 1 - a) * (
             big_r - 1 - b
         )

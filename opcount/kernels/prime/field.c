@@ -17,9 +17,13 @@ INLINE void field_neg(field *r, const field *a) { field_sub(r, &field_zero, a); 
 
 /* Leave Montgomery's form. */
 static void field_integer(field *r, const field *a) {
+#ifdef FIELD_VECTORS
+    field_mul(r, a, &(field){{1}});
+#else
     field_wide wide;
     EACH_LIMB(i, FIELD_LIMBS) wide.l[i] = a->l[i], wide.l[i + FIELD_LIMBS] = 0;
     field_reduce(r, &wide);
+#endif
 }
 
 static void field_write(byte *out, const field *a) {

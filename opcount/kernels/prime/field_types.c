@@ -5,7 +5,11 @@ typedef struct {
 } field;
 
 typedef struct {
+#ifdef FIELD_VECTORS
+    long long __attribute__((vector_size(64), aligned(64))) v[2 * FIELD_VECTORS];
+#else
     limb l[2 * FIELD_LIMBS];
+#endif
 } field_wide;
 
 static const field field_modulus = FIELD_MODULUS, field_half_modulus = FIELD_HALF_MODULUS;

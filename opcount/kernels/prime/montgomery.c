@@ -1,4 +1,4 @@
-/* Template for `field`: the portable primitives of a prime field, which x86.py can replace.
+/* Template for `field`: the portable primitives of a prime field, which x86.py and ifma.c can replace.
  *
  * An element is x R mod p, below p, where R = 2^(limb bits) is at least 4p for Fp and 2r for scalars.
  * A wide element is below p R, and stands for what Montgomery's reduction makes of it. Sums of products are

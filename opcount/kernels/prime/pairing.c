@@ -128,11 +128,15 @@ static void miller_loop(fk *f, const pairs *in) {
     }
 }
 
+static void final_exponentiation(target *r, const fk *f) {
+    fk unitary, inverse;
+    fk_inv(&inverse, f);
+    fk_conjugate(&unitary, f);
+    fk_mul(&unitary, &unitary, &inverse); /* f^(p^(k/2) - 1) */
+    target_project(r, &unitary);
+}
+
 static void pairing_product(target *r, const pairs *in) {
-    fk f, inverse;
-    miller_loop(&f, in);
-    fk_inv(&inverse, &f);
-    fk_conjugate(&f, &f);
-    fk_mul(&f, &f, &inverse); /* f^(p^(k/2) - 1) */
-    target_project(r, &f);
+    miller_loop(r, in);
+    final_exponentiation(r, r);
 }

@@ -4,11 +4,15 @@
 
 /* Karatsuba's product of a and b0 + b1 g. */
 INLINE void ext_mul_pair(ext_wide *r, const ext *a, const base *b0, const base *b1) {
+    base s, t;
     base_wide v1;
-    base_mul_wide(&r->c[0], &a->c[0], b0);                          /* v0 = a0 b0 */
-    base_mul_wide(&v1, &a->c[1], b1);                               /* v1 = a1 b1 */
-    ext_cross(&r->c[1], &a->c[0], &a->c[1], b0, b1, &r->c[0], &v1); /* a0 b1 + a1 b0 */
-    base_wide_add_nonresidue(&r->c[0], &r->c[0], &v1, 1);           /* v0 + n v1 */
+    base_add_lazy(&s, &a->c[0], &a->c[1]); /* early, so that no product waits for their stores */
+    base_add_lazy(&t, b0, b1);
+    base_mul_wide(&r->c[0], &a->c[0], b0); /* v0 = a0 b0 */
+    base_mul_wide(&v1, &a->c[1], b1);      /* v1 = a1 b1 */
+    base_mul_wide(&r->c[1], &s, &t);
+    base_wide_middle(&r->c[1], &r->c[0], &v1);            /* a0 b1 + a1 b0 */
+    base_wide_add_nonresidue(&r->c[0], &r->c[0], &v1, 1); /* v0 + n v1 */
 }
 
 NOINLINE void ext_mul_wide(ext_wide *r, const ext *a, const ext *b) {
@@ -19,12 +23,14 @@ NOINLINE void ext_sqr_wide(ext_wide *r, const ext *a) {
     base s, t;
     base_add_lazy(&s, &a->c[0], &a->c[1]);
     base_add_nonresidue(&t, &a->c[0], &a->c[1], 1);
-    base_mul_wide(&r->c[0], &s, &t); /* (a0 + a1)(a0 + n a1) */
 #if EXT_IS_COMPLEX
-    base_add_lazy(&s, &a->c[0], &a->c[0]);
-    base_mul_wide(&r->c[1], &s, &a->c[1]);
+    base twice;
+    base_add_lazy(&twice, &a->c[0], &a->c[0]);
+    base_mul_wide(&r->c[0], &s, &t); /* (a0 + a1)(a0 - a1) */
+    base_mul_wide(&r->c[1], &twice, &a->c[1]);
 #else
     base_mul_wide(&r->c[1], &a->c[0], &a->c[1]);
+    base_mul_wide(&r->c[0], &s, &t); /* (a0 + a1)(a0 + n a1) */
     base_wide_sub(&r->c[0], &r->c[0], &r->c[1]);
     base_wide_add_nonresidue(&r->c[0], &r->c[0], &r->c[1], -1); /* less (1 + n) a0 a1 */
     base_wide_add(&r->c[1], &r->c[1], &r->c[1]);
@@ -94,11 +100,25 @@ static bool ext_sqrt(ext *r, const ext *a) {
         if (!base_sqrt(&root, &t)) return false;
         base_add(&t, &a->c[0], &root);
         base_half(&t, &t);
+#if EXT_IS_COMPLEX
+        /* One power h = t^((p - 3) / 4) does it all: t h is a root of t or of -t, and h or -h its inverse. */
+        static const fp exponent = FP_HALF_ODD_PART;
+        fp h, other;
+        fp_pow(&h, &t, exponent.l, FP_LIMBS);
+        fp_mul(&root, &t, &h);
+        fp_mul(&t, &root, &h);
+        fp_half(&h, &h);
+        fp_mul(&other, &a->c[1], &h);
+        bool is_square = fp_equal(&t, &fp_one);
+        if (!is_square) fp_neg(&other, &other);
+        x.c[!is_square] = root, x.c[is_square] = other;
+#else
         if (!base_is_square(&t)) base_sub(&t, &t, &root);
         base_sqrt(&x.c[0], &t);
         base_add(&t, &x.c[0], &x.c[0]);
         base_inv(&t, &t);
         base_mul(&x.c[1], &a->c[1], &t);
+#endif
     }
     *r = x;
     return true;

@@ -6,7 +6,7 @@ from math import prod
 from opcount.curves.families import FAMILIES
 from opcount.curves.prime import PrimeCurve
 from opcount.execute.opcodes import OPCODES
-from opcount.kernels import arm, parts
+from opcount.kernels import arm, ifma, parts
 from opcount.kernels.header import header
 from opcount.kernels.macros import defined
 from opcount.kernels.parts import Variant, instance
@@ -22,6 +22,8 @@ def text(curve: PrimeCurve, variant: Variant, options: Mapping[str, str]) -> str
 
 
 def arithmetic(curve: PrimeCurve, variant: Variant) -> str:
+    if variant.ifma and ifma.serves(header(curve, variant.limb_bits).field):
+        return "x86-64 AVX-512 IFMA"
     if variant.x86:
         return "x86-64 mulx/adx"
     if variant.arm and arm.generates(variant.arm, header(curve, variant.limb_bits).field.limbs):
@@ -68,4 +70,5 @@ def _groups_and_player(curve: PrimeCurve) -> Iterator[str]:
     for group in groups:
         yield defined({f"{group.upper()}_COORDINATES": curve.coordinates[group.upper()]})
         yield instance("prime/operations.c", group=group)
+    yield instance("prime/probes.c")
     yield parts.player("fp", "group2")

@@ -206,6 +206,20 @@ def test_bad_encodings_and_points_outside_the_subgroup_get_the_same_verdicts(lib
 
 
 @pytest.mark.parametrize(("library", "curve"), EVERY_PAIR)
+def test_the_probes_do_the_same_work_and_count_nothing(library, curve):
+    q = Questions()
+    tape = q.tape
+    a, b = (tape.apply(f"{group}_sample", length=1) for group in SOURCE_GROUPS)
+    with tape.timed("probes"):
+        loop = tape.apply("probe_miller", a, b)
+        parts = tape.apply("probe_final", loop)
+        q.ask("parities", Slots.join("BOOL", (tape.apply("probe_field", a, length=n) for n in range(24))))
+    whole = tape.apply("pairing_batch", a, b)
+    q.ask("is the pairing", Slots.join("BOOL", (tape.apply("TARGET_eq", x, whole) for x in (loop, parts))))
+    assert q.agree(library, curve)["is the pairing"] == [False, True]
+
+
+@pytest.mark.parametrize(("library", "curve"), EVERY_PAIR)
 def test_a_hashed_point_is_in_its_group_and_survives_its_encoding(library, curve):
     q = Questions()
     tape = q.tape

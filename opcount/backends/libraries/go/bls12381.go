@@ -45,5 +45,12 @@ func addBLS12381(t *tape) {
 	}
 	second.normalize = sharingInversion(&second)
 	addGroups(t, integers, sourceGroup(first, integers), sourceGroup(second, integers),
-		pairingOf(curve.PrecomputeLines, curve.MillerLoop, curve.MillerLoopFixedQ, curve.FinalExponentiation))
+		pairingOf(curve.PrecomputeLines, curve.MillerLoop, curve.MillerLoopFixedQ, curve.FinalExponentiation,
+			func(p *curve.G1Affine, n int) bool {
+				x := p.X
+				for range n {
+					x.Mul(&x, &p.Y)
+				}
+				return x.Bits()[0]%2 == 1
+			}))
 }

@@ -161,6 +161,8 @@ type pairing[A1, A2, T, L any] struct {
 	loop      func(ps []A1, qs []A2) (T, error)
 	fixedLoop func(ps []A1, lines []L) (T, error)
 	final     func(f *T, more ...*T) T
+	// Whether x y^n is odd, by n products in the prime field. Generic code would call each indirectly.
+	fieldProducts func(p *A1, n int) bool
 }
 
 func addGroups[J1, A1, J2, A2, T, L, S any, P target[T]](
@@ -192,6 +194,12 @@ func addGroups[J1, A1, J2, A2, T, L, S any, P target[T]](
 		*result = loop(in, 1)
 		*result = e.final(result)
 	}
+	operations["probe_miller"] = func(in *instruction) { *gt.at(in, 0) = loop(in, 1) }
+	operations["probe_final"] = func(in *instruction) { *gt.at(in, 0) = e.final(gt.at(in, 1)) }
+	operations["probe_field"] = func(in *instruction) {
+		ps = g1.bases(ps[:0], in, 1)
+		setVerdict(in, 0, e.fieldProducts(&ps[0], in.parameter))
+	}
 	operations["pairing_prepared"] = func(in *instruction) {
 		result := gt.at(in, 0)
 		// The loop overwrites its lines, so it gets copies.
@@ -207,6 +215,7 @@ func addGroups[J1, A1, J2, A2, T, L, S any, P target[T]](
 // pairingOf lets Go infer the types, which it does not do for a literal.
 func pairingOf[A1, A2, T, L any](
 	prepare func(A2) L, loop func([]A1, []A2) (T, error), fixedLoop func([]A1, []L) (T, error), final func(*T, ...*T) T,
+	fieldProducts func(*A1, int) bool,
 ) pairing[A1, A2, T, L] {
-	return pairing[A1, A2, T, L]{prepare, loop, fixedLoop, final}
+	return pairing[A1, A2, T, L]{prepare, loop, fixedLoop, final, fieldProducts}
 }

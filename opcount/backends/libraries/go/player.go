@@ -113,7 +113,7 @@ func sizes(name string, in *instruction) (sizes [3]int, counted bool) {
 		return [3]int{in.length(1)}, true
 	}
 	switch verb {
-	case "", "begin", "root", "generator", "identity", "sample", "compress", "decompress":
+	case "", "begin", "root", "generator", "identity", "sample", "compress", "decompress", "miller", "final", "field":
 		return sizes, false
 	case "digest":
 		sizes = [3]int{in.length(0)}

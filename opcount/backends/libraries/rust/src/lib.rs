@@ -113,9 +113,12 @@ pub trait Library {
     type Prepared: Clone + Default;
 
     fn prepare(point: &Affine<Self::Group2>) -> Self::Prepared;
-    /// A product of pairings. Either list may be empty, and the identity may stand anywhere.
-    fn pair(
+    /// A product of pairings, but for its last step. Either list may be empty, and the identity may stand anywhere.
+    fn miller_loop(
         fixed: &[(Affine<Self::Group1>, &Self::Prepared)],
         others: &[(Affine<Self::Group1>, Affine<Self::Group2>)],
     ) -> Self::Target;
+    fn final_exponentiation(value: &Self::Target) -> Self::Target;
+    /// Whether x y^n is odd, by n products in the prime field, each waiting for the last.
+    fn field_products(point: &Affine<Self::Group1>, n: usize) -> bool;
 }

@@ -92,11 +92,21 @@ fn action<L: Library>(name: &str) -> Option<Action<L>> {
         "copy" => Action::Whole(Machine::copy),
         "read" => Action::Whole(Machine::read),
         "GROUP2_prepare" => Action::Whole(|m, s| m.prepared[s.slot(0)] = L::prepare(&m.group2.at(s, 1).affine())),
-        "pairing_batch" => Action::Whole(|m, s| m.target.elements[s.slot(0)] = m.pair(s, 1, &[])),
+        "pairing_batch" => {
+            Action::Whole(|m, s| m.target.elements[s.slot(0)] = L::final_exponentiation(&m.miller_loop(s, 1, &[])))
+        }
         "pairing_prepared" => Action::Whole(|m, s| {
             let lines = s.slots(2).map(|slot| &m.prepared[slot]);
             let fixed: Vec<_> = m.group1.bases(s, 1).into_iter().zip(lines).collect();
-            m.target.elements[s.slot(0)] = m.pair(s, 3, &fixed);
+            m.target.elements[s.slot(0)] = L::final_exponentiation(&m.miller_loop(s, 3, &fixed));
+        }),
+        "probe_miller" => Action::Whole(|m, s| m.target.elements[s.slot(0)] = m.miller_loop(s, 1, &[])),
+        "probe_final" => {
+            Action::Whole(|m, s| m.target.elements[s.slot(0)] = L::final_exponentiation(m.target.at(s, 1)))
+        }
+        "probe_field" => Action::Whole(|m, s| {
+            m.common.verdicts[s.slot(0)] =
+                L::field_products(&m.group1.at(s, 1).affine(), s.instruction.parameter).into()
         }),
         _ => match name.split_once('_')? {
             ("GROUP1", verb) => Action::Group1(Bank::point_operation(verb)?),
@@ -114,16 +124,16 @@ impl<L: Library> Machine<L> {
             common: Common::new(tape),
             group1: Bank::new(tape, 0, p),
             group2: Bank::new(tape, 1, q),
-            target: Bank::new(tape, 2, L::pair(&[], &[(p.affine(), q.affine())])),
+            target: Bank::new(tape, 2, L::final_exponentiation(&L::miller_loop(&[], &[(p.affine(), q.affine())]))),
             prepared: vec![L::Prepared::default(); tape.slots[tape::PREPARED]],
             reply: Reply::default(),
             reads: 0,
         }
     }
 
-    fn pair(&self, step: Step, list: usize, fixed: &[(crate::Affine<L::Group1>, &L::Prepared)]) -> L::Target {
+    fn miller_loop(&self, step: Step, list: usize, fixed: &[(crate::Affine<L::Group1>, &L::Prepared)]) -> L::Target {
         let others = self.group1.bases(step, list).into_iter().zip(self.group2.bases(step, list + 1));
-        L::pair(fixed, &others.collect::<Vec<_>>())
+        L::miller_loop(fixed, &others.collect::<Vec<_>>())
     }
 
     fn constant(&mut self, step: Step) {
@@ -207,6 +217,7 @@ fn sizes(name: &str, instruction: &Instruction) -> Option<[usize; 3]> {
     let length = |list: usize| instruction.lists[list].length;
     Some(match name.split_once('_')? {
         (_, "begin" | "root" | "generator" | "identity" | "sample" | "compress" | "decompress") => return None,
+        ("probe", _) => return None,
         ("pairing", "batch") | ("BYTES", "hash") | (_, "normalize" | "ntt") => [length(1), 0, 0],
         (_, "digest") => [length(0), 0, 0],
         (_, "prepared") => [length(1) + length(3), length(1), 0],

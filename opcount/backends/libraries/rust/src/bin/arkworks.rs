@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ark_ec::hashing::curve_maps::wb::{WBConfig, WBMap};
 use ark_ec::hashing::{map_to_curve_hasher::MapToCurveBasedHasher, HashToCurve};
-use ark_ec::pairing::{Pairing, PairingOutput};
+use ark_ec::pairing::{MillerLoopOutput, Pairing, PairingOutput};
 use ark_ec::scalar_mul::BatchMulPreprocessing;
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ec::{AffineRepr, PrimeGroup, VariableBaseMSM};
@@ -249,10 +249,20 @@ where
     }
 
     /// The Miller loop consumes its prepared points, so those that are kept are cloned.
-    fn pair(fixed: &[(E::G1Affine, &E::G2Prepared)], others: &[(E::G1Affine, E::G2Affine)]) -> Self::Target {
+    fn miller_loop(fixed: &[(E::G1Affine, &E::G2Prepared)], others: &[(E::G1Affine, E::G2Affine)]) -> Self::Target {
         let fixed = fixed.iter().map(|(p, lines)| (*p, (*lines).clone()));
         let (ps, qs): (Vec<_>, Vec<_>) = fixed.chain(others.iter().map(|(p, q)| (*p, Self::prepare(q)))).unzip();
-        Element(E::multi_pairing(ps, qs))
+        Element(PairingOutput(E::multi_miller_loop(ps, qs).0))
+    }
+
+    fn final_exponentiation(value: &Self::Target) -> Self::Target {
+        Element(E::final_exponentiation(MillerLoopOutput(value.0 .0)).unwrap())
+    }
+
+    fn field_products(point: &E::G1Affine, n: usize) -> bool {
+        let (x, y) = point.xy().unwrap_or_default();
+        let product = (0..n).fold(x, |x, _| x * y);
+        product.to_base_prime_field_elements().any(|c| c.into_bigint().is_odd())
     }
 }
 

@@ -250,7 +250,7 @@ impl Library for Blst {
         lines
     }
 
-    fn pair(fixed: &[(blst_p1_affine, &Vec<blst_fp6>)], others: &[(blst_p1_affine, blst_p2_affine)]) -> Gt {
+    fn miller_loop(fixed: &[(blst_p1_affine, &Vec<blst_fp6>)], others: &[(blst_p1_affine, blst_p2_affine)]) -> Gt {
         let finite = |p| !unsafe { blst_p1_affine_is_inf(p) };
         let (ps, qs): (Vec<_>, Vec<_>) = others
             .iter()
@@ -262,7 +262,19 @@ impl Library for Blst {
             .iter()
             .filter(|(p, lines)| finite(p) && !lines.is_empty())
             .map(|(p, lines)| Gt(call!(blst_miller_loop_lines(lines.as_ptr(), p))));
-        loops.chain(shared).reduce(|a, b| a.product(&b)).map_or_else(Gt::identity, |f| Gt(f.0.final_exp()))
+        loops.chain(shared).reduce(|a, b| a.product(&b)).unwrap_or_else(Gt::identity)
+    }
+
+    fn final_exponentiation(value: &Gt) -> Gt {
+        Gt(value.0.final_exp())
+    }
+
+    fn field_products(point: &blst_p1_affine, n: usize) -> bool {
+        let (mut x, mut limbs) = (point.x, [0; 6]);
+        let running = &raw mut x;
+        (0..n).for_each(|_| unsafe { blst_fp_mul(running, running, &point.y) });
+        unsafe { blst_uint64_from_fp(limbs.as_mut_ptr(), running) };
+        limbs[0] % 2 == 1
     }
 }
 

@@ -41,6 +41,8 @@ extern "C" {
     fn mclBnFr_pow(z: *mut Fr, x: &Fr, y: &Fr);
     fn mclBnFr_neg(z: *mut Fr, x: &Fr);
     fn mclBnFr_inv(z: *mut Fr, x: &Fr);
+    fn mclBnFp_mul(z: *mut Fp, x: *const Fp, y: *const Fp);
+    fn mclBnFp_isOdd(x: *const Fp) -> i32;
     fn mclBnGT_setInt32(z: *mut Gt, x: i32);
     fn mclBn_finalExp(z: *mut Gt, x: &Gt);
     fn mclBn_millerLoopVec(z: *mut Gt, p: *const G1, q: *const G2, n: usize);
@@ -274,7 +276,7 @@ impl Library for Mcl {
     }
 
     /// A loop over prepared points takes two of them, or one and an ordinary pair.
-    fn pair(fixed: &[(G1, &Vec<u64>)], others: &[(G1, G2)]) -> Gt {
+    fn miller_loop(fixed: &[(G1, &Vec<u64>)], others: &[(G1, G2)]) -> Gt {
         let finite = |p: &G1| !p.equals(&G1::identity());
         let fixed: Vec<_> = fixed.iter().filter(|(p, lines)| finite(p) && !lines.is_empty()).collect();
         let (mut ps, qs): (Vec<_>, Vec<_>) =
@@ -291,7 +293,18 @@ impl Library for Mcl {
         if !ps.is_empty() {
             loops.push(call!(mclBn_millerLoopVec(ps.as_ptr(), qs.as_ptr(), ps.len())));
         }
-        loops.into_iter().reduce(|a, b| a.product(&b)).map_or_else(Gt::identity, |f| call!(mclBn_finalExp(&f)))
+        loops.into_iter().reduce(|a, b| a.product(&b)).unwrap_or_else(Gt::identity)
+    }
+
+    fn final_exponentiation(value: &Gt) -> Gt {
+        call!(mclBn_finalExp(value))
+    }
+
+    fn field_products(point: &G1, n: usize) -> bool {
+        let [mut x, y, _] = point.0;
+        let running = &raw mut x;
+        (0..n).for_each(|_| unsafe { mclBnFp_mul(running, running, &y) });
+        unsafe { mclBnFp_isOdd(running) == 1 }
     }
 }
 
