@@ -1,101 +1,245 @@
-"""The kernels against blst on BLS12-381, on one thread: `python benchmarks/kernels.py [NAME...]`.
+"""The kernels against the best libraries, and against the Opcount paper's Table 1, as Markdown tables.
 
-cargo fetches the blst crate, whose C and assembly are built with the kernels' compiler. The two sides take
-turns, each timing five short passes a turn. A ratio is the median over the turns of the best passes' ratio.
+Every side replays the same tape on one thread, in turns. A turn has its own seed, and gives the best of a few
+passes over fresh inputs. A ratio is the median over the turns. The libraries need cargo, cmake and go.
 """
 
-import json
+import argparse
 import subprocess
 import sys
-import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
+from typing import NamedTuple
 
 from opcount.backends.compiler import Compiler
+from opcount.backends.libraries.backend import LibraryBackend
 from opcount.backends.native import NativeBackend
+from opcount.backends.protocol import Backend
 from opcount.curves import find_curve
+from opcount.database import Database, find
+from opcount.diagnostics import OpcountError
+from opcount.execute.opcodes import GROUPS, SOURCE_GROUPS
 from opcount.execute.tape import Slots, Tape
+from opcount.kernels.parts import Variant
+from opcount.ops import Term
 
-BLST = "0.3.17"
-POOL = 64
-TURNS = 9
+PEERS = {"bls12-381": ("blst",), "bn254": ("mcl", "gnark")}
+TABLE_1 = ("bls24-1089", "kss32-861", "kss36-798", "bls42-687", "bls48-581")
+OURS = "opcount"
+CHAINED_PRODUCTS = 4096
+MOST_INPUTS = 256
+"""Of a small operation, so that its inputs stay in the cache."""
 
-# An operation, its size, and the rounds in a pass.
+
+class Row(NamedTuple):
+    label: str
+    operation: str
+    rounds: int
+    """In a pass."""
+    size: int = 1
+
+    @property
+    def is_multi_exponentiation(self) -> bool:
+        return self.size > 1 and self.operation != "pairing_batch"
+
+
+NAMES = dict(zip(GROUPS, ("G1", "G2", "GT"), strict=True))
+PAIRING = Row("pairing", "pairing_batch", 4)
+POWERS = [Row(f"power in {NAMES[group]}", f"{group}_batch", 16) for group in GROUPS]
 ROWS = [
-    ("pairing_batch", 1, 4),
-    ("pairing_batch", 8, 1),
-    ("GROUP1_batch", 1, 32),
-    ("GROUP2_batch", 1, 16),
-    ("TARGET_batch", 1, 8),
-    ("GROUP1_batch", 16, 4),
-    ("GROUP1_batch", 256, 1),
-    ("GROUP1_batch", 4096, 1),
-    ("GROUP2_batch", 4096, 1),
-    ("TARGET_mul", 1, 1024),
-    *((f"{group}_{verb}", 1, 32) for verb in ("hash", "decompress") for group in ("GROUP1", "GROUP2")),
-    *((f"{group}_member", 1, 32) for group in ("GROUP1", "GROUP2", "TARGET")),
+    Row("field product", "probe_field", 8),
+    Row("Fp12 product", "TARGET_mul", 512),
+    *POWERS,
+    *(
+        Row(f"2^{bits} powers in {NAMES[group]}", f"{group}_batch", max(64 >> bits, 1), 1 << bits)
+        for group, step in (("GROUP1", 1), ("GROUP2", 4))
+        for bits in range(4, 17, step)
+    ),
+    Row("Miller loop", "probe_miller", 8),
+    Row("final exponentiation", "probe_final", 8),
+    PAIRING,
+    Row("product of 8 pairings", "pairing_batch", 1, 8),
+    *(Row(f"hash to {NAMES[group]}", f"{group}_hash", 32) for group in SOURCE_GROUPS),
+    *(Row(f"subgroup check in {NAMES[group]}", f"{group}_member", 32) for group in GROUPS),
+    *(Row(f"decompression in {NAMES[group]}", f"{group}_decompress", 48) for group in SOURCE_GROUPS),
 ]
 
 
-def build_peer(folder: Path) -> Path:
-    manifest = folder / "Cargo.toml"
-    manifest.write_text(
-        f'[package]\nname = "peer"\nversion = "0.0.0"\nedition = "2021"\n[lib]\npath = "lib.rs"\n'
-        f'[dependencies]\nblst = "={BLST}"\n'
-    )
-    command = ["cargo", "metadata", "--quiet", "--format-version=1", f"--manifest-path={manifest}"]
-    packages = json.loads(subprocess.check_output(command))["packages"]
-    blst = Path(next(p["manifest_path"] for p in packages if p["name"] == "blst")).with_name("blst")
-    compiler = Compiler()
-    flags = ["-O2", "-fno-builtin", f"-I{blst / 'bindings'}"]
-    if "__x86_64__" in compiler.native_macros:
-        flags += ["-mno-avx", *(["-D__ADX__"] if "__ADX__" in compiler.native_macros else [])]
-    sources = [
-        Path(__file__).parent / "blst" / "peer.c",
-        blst / "src" / "server.c",
-        blst / "build" / "assembly.S",
-    ]
-    compiler.run(*flags, *sources, "-o", folder / "peer")
-    return folder / "peer"
+def tape_of(row: Row, affine_hash: bool = False) -> Tape:
+    tape, (owner, verb) = Tape(), row.operation.split("_")
+    passes = 5 if row.size <= 256 else 2 if row.size <= 4096 else 1
+    pool = min(passes * row.rounds, MOST_INPUTS) * row.size
 
+    def elements(group: str) -> Slots:
+        return tape.apply(f"{group}_sample", length=pool).cycle(row.size)
 
-def our_tape(name: str, size: int, rounds: int) -> Tape:
-    tape, (group, verb), pool = Tape(), name.split("_"), max(size, POOL)
-
-    def elements(kind: str) -> Slots:
-        return tape.apply(f"{kind}_sample", length=pool).cycle(size)
-
-    if group == "pairing":
+    parameter = {}
+    if owner == "pairing" or verb == "miller":
         operands = [elements("GROUP1"), elements("GROUP2")]
+    elif verb == "final":
+        operands = [tape.each(pool, "probe_miller", elements("GROUP1"), elements("GROUP2")).cycle()]
+    elif verb == "field":
+        operands, parameter = [elements("GROUP1")], {"length": CHAINED_PRODUCTS}
     elif verb == "batch":
-        operands = [elements(group), tape.each(pool, "INTEGER_random").cycle(size), Slots(group)]
+        operands = [elements(owner), tape.each(pool, "INTEGER_random").cycle(row.size), Slots(owner)]
     elif verb == "hash":
         operands = [tape.each(pool, "HASH_begin").cycle()]
         with tape.repeat(pool):
             tape.apply("BYTES_hash", operands[0], tape.apply("BYTES_random", length=32))
     elif verb == "decompress":
-        operands = [tape.each(pool, f"{group}_compress", elements(group)).cycle()]
+        operands = [tape.each(pool, f"{owner}_compress", elements(owner)).cycle()]
     else:
-        operands = [elements(group) for _ in range(2 if verb == "mul" else 1)]
-    with tape.repeat(5), tape.timed(name), tape.repeat(rounds):
-        tape.apply(name, *operands)
+        operands = [elements(owner) for _ in range(2 if verb == "mul" else 1)]
+    with tape.repeat(passes), tape.timed(row.label), tape.repeat(row.rounds):
+        result = tape.apply(row.operation, *operands, **parameter)
+        if affine_hash:
+            tape.apply(f"{owner}_normalize", result)
     return tape
 
 
-def main(names: list[str]) -> None:
-    backend = NativeBackend(find_curve("bls12-381"))
-    with tempfile.TemporaryDirectory() as folder:
-        peer = build_peer(Path(folder))
-        print(f"{'operation':24} {'opcount':>12} {'blst ' + BLST:>12}  ratio")
-        for name, size, rounds in (row for row in ROWS if not names or row[0] in names):
-            tape, ours, theirs = our_tape(name, size, rounds), [], []
-            for _ in range(TURNS):
-                ours.append(min(interval.time for interval in backend.replay(tape).intervals) / rounds)
-                theirs.append(float(subprocess.check_output([peer, name, str(size), str(rounds)])))
-            ratio = median(a / b for a, b in zip(ours, theirs, strict=True))
-            label = f"{name} of {size}" if name.endswith("batch") else name
-            print(f"{label:24} {median(ours) / 1e3:9.1f} µs {median(theirs) / 1e3:9.1f} µs  {ratio:5.2f}")
+def in_turns(row: Row, sides: Mapping[str, tuple[Backend, Tape]], turns: int) -> dict[str, list[float]]:
+    """Each side's nanoseconds for one operation, in each turn."""
+    times: dict[str, list[float]] = {name: [] for name in sides}
+    operations = row.rounds * (CHAINED_PRODUCTS if row.operation == "probe_field" else 1)
+    for turn in range(turns):
+        for name, (backend, tape) in list(sides.items())[:: -1 if turn % 2 else 1]:
+            tape.reseed(turn)
+            times[name].append(min(interval.time for interval in backend.replay(tape).intervals) / operations)
+    return times
+
+
+class Result(NamedTuple):
+    ratio: float
+    ours: float
+    peer: str
+
+
+def against_peers(name: str, rows: Iterable[Row], turns: int) -> dict[Row, Result]:
+    curve = find_curve(name)
+    backends: dict[str, Backend] = {peer: LibraryBackend(curve, peer) for peer in PEERS[name]}
+    backends[OURS] = NativeBackend(curve)
+    results = {}
+    for row in rows:
+        if (name, row.operation) == ("bn254", "GROUP1_member"):
+            continue  # Every point is in the group, so the time would be the players' own.
+        tape = tape_of(row)
+        sides = {side: (backend, tape) for side, backend in backends.items()}
+        if name == "bn254" and row.operation.endswith("hash"):
+            # mcl's hash is not RFC 9380's, and gnark-crypto's ends with an inversion.
+            sides = {"gnark": sides["gnark"], OURS: (backends[OURS], tape_of(row, affine_hash=True))}
+        times = in_turns(row, sides, turns if row.size <= 4096 else turns // 3 or 1)
+        ours = times.pop(OURS)
+        results[row] = max(
+            Result(median(a / b for a, b in zip(ours, theirs, strict=True)), median(ours), peer)
+            for peer, theirs in times.items()
+        )
+        print(f"{name}, {row.label}: {results[row].ratio:.2f}", file=sys.stderr)
+    return results
+
+
+def print_table(head: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
+    print("| " + " | ".join(head) + " |\n" + "|---" * len(head) + "|")
+    print("".join("| " + " | ".join(line) + " |\n" for line in lines))
+
+
+def duration(nanoseconds: float) -> str:
+    unit, size = next(pair for pair in (("ms", 1e6), ("µs", 1e3), ("ns", 1)) if nanoseconds >= pair[1])
+    return (
+        f"{nanoseconds / size:.3g} {unit}" if nanoseconds < 999 * size else f"{nanoseconds / size:.0f} {unit}"
+    )
+
+
+def summary(results: Mapping[Row, Result]) -> list[str]:
+    many = [result.ratio for row, result in results.items() if row.is_multi_exponentiation]
+    others = [result.ratio for row, result in results.items() if not row.is_multi_exponentiation]
+    worst = max(results, key=lambda row: results[row].ratio)
+    return [
+        f"{geometric_mean(many + others):.2f}",
+        f"{geometric_mean(others):.2f}" if others else "",
+        f"{results[worst].ratio:.2f}, {worst.label}",
+    ]
+
+
+def print_peers(curves: Sequence[str], rows: Sequence[Row], turns: int) -> None:
+    columns = {name: results for name in curves if (results := against_peers(name, rows, turns))}
+    if not columns:
+        return
+    head, lines = ["Operation"], [[row.label] for row in rows]
+    totals = [["**geometric mean**"], ["the same without multi-exponentiations"], ["**worst row**"]]
+    for name, results in columns.items():
+        head += [name.upper(), f"Ratio to {' or '.join(PEERS[name])}"]
+        for line, result in zip(lines, map(results.get, rows), strict=True):
+            peer = f", {result.peer}" if result and len(PEERS[name]) > 1 else ""
+            line += [duration(result.ours), f"{result.ratio:.2f}{peer}"] if result else ["", ""]
+        for line, figure in zip(totals, summary(results), strict=True):
+            line += ["", figure]
+    print_table(head, lines + totals)
+    print("The kernels run in variable time, and gain by it. blst runs in constant time on secrets.\n")
+
+
+def cycles_in_a_nanosecond() -> float:
+    text = Path(__file__).with_name("clock.c").read_text(encoding="utf-8")
+    return float(subprocess.check_output([Compiler().program(lambda: text, [text.encode()], ["-O2"], [])]))
+
+
+def print_table_1(curves: Sequence[str], rows: Sequence[Row], turns: int) -> None:
+    """Where the usual build has vector products, the one without them is timed too."""
+    papers = {}
+    for location in find(["kiyo17/*"]):
+        with Database(location) as database:
+            terms = {row: Term(row.operation, (1,) if row.label == PAIRING.label else (1, 0)) for row in rows}
+            prices = database.stated(terms.values())
+            papers[database.metadata.curve.lower()] = {row: float(prices[terms[row]].value) for row in rows}
+    clock, times = 0.0, {}
+    for name in curves:
+        builds = {"": NativeBackend(find_curve(name))}
+        if "IFMA" in str(builds[""].describe()["arithmetic"]):
+            builds[" without IFMA"] = NativeBackend(find_curve(name), Variant(x86=True))
+        for row in rows:
+            tape = tape_of(row)
+            for build, each in in_turns(row, {key: (b, tape) for key, b in builds.items()}, turns).items():
+                times.setdefault((name, build), {})[row] = median(each)
+            clock = max(clock, cycles_in_a_nanosecond())
+        print(f"{name} is timed", file=sys.stderr)
+    lines = [
+        [
+            name.upper() + build,
+            *(f"{t * clock / 1e6:.2f} ({t * clock / papers[name][row]:.2f})" for row, t in each.items()),
+        ]
+        for (name, build), each in times.items()
+    ]
+    print_table(["Curve", *(row.label for row in rows)], lines)
+    print(
+        f"Millions of cycles at {clock:.2f} GHz, the fastest that dependent additions ran, and in brackets"
+        " the share of Table 1's cycles, which are from another machine."
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help="a row's name, or a pattern such as '*G2'")
+    parser.add_argument("--curve", action="append", choices=[*PEERS, *TABLE_1], help="by default, all")
+    parser.add_argument("--turns", type=int, default=9, help="a third as many above 2^12 powers")
+    arguments = parser.parse_args()
+    patterns, curves = arguments.rows or ["*"], arguments.curve or [*PEERS, *TABLE_1]
+    for pattern in patterns:
+        if not any(fnmatch(row.label, pattern) for row in ROWS):
+            parser.error(
+                f"no row is called '{pattern}'; the rows are: {', '.join(row.label for row in ROWS)}"
+            )
+    if arguments.turns < 1:
+        parser.error("--turns is at least 1")
+    rows = [row for row in ROWS if any(fnmatch(row.label, pattern) for pattern in patterns)]
+    print_peers([name for name in PEERS if name in curves], rows, arguments.turns)
+    tabled = [row._replace(rounds=1) for row in (PAIRING, *POWERS) if row in rows]
+    if tabled and (large := [name for name in TABLE_1 if name in curves]):
+        print_table_1(large, tabled, arguments.turns)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main()
+    except OpcountError as error:
+        sys.exit(str(error))
