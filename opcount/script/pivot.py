@@ -7,6 +7,7 @@ from typing import Any
 from opcount import units
 from opcount.diagnostics import listing
 from opcount.report import Cell, Number, Row, Table
+from opcount.script.baseline import Baseline
 from opcount.script.nodes import Node
 from opcount.script.records import (
     Record,
@@ -20,7 +21,7 @@ from opcount.script.records import (
 )
 from opcount.script.references import Comparison, Reference
 
-KEYS = ("rows", "columns", "values", "reference", "labels", "digits")
+KEYS = ("rows", "columns", "values", "reference", "baseline", "labels", "digits")
 _MOST_CELLS = 10**6
 _MOST_DIGITS = 15
 _HEADINGS = {"pdb": "database", "value": "cost"}
@@ -37,11 +38,13 @@ class Pivot:
         self._values = self._fields("values") or self._usual_values()
         self._rows = self._fields("rows") or self._usual_rows()
         self._references = self._read_references()
+        baseline = self._options.get("baseline")
+        self._baseline = baseline and Baseline(baseline, records, self._rows + self._columns)
         self._labels = self._read_labels()
         self._digits = self._read_digits()
 
     def records(self) -> list[Record]:
-        """The rows as they came, each with its reference figures, in its own unit, and their errors."""
+        """The rows as they came, each with its reference figures, in its own unit, its errors and changes."""
         result = []
         for record in self._records:
             added: Record = {}
@@ -49,6 +52,10 @@ class Pivot:
                 found = reference.compared(record)
                 added[reference.name] = found and found.value
                 added[f"{reference.name}_error"] = found and found.error
+                if self._baseline:
+                    added[f"{reference.name}_change"] = self._baseline.reference_change(record, reference)
+            if self._baseline:
+                added |= {f"{field}_change": self._baseline.change(record, field) for field in self._values}
             result.append(record | added)
         return result
 
@@ -64,12 +71,19 @@ class Pivot:
         if len(lines) * len(columns) > _MOST_CELLS:
             raise self._node.error(f"this table is past the limit of {_MOST_CELLS:,} cells")
         headings = [self._heading(field) for field in self._rows]
-        headings += [heading for column in columns for heading in self._headings(column, for_program)]
+        changing = {
+            key_of(record, self._columns)
+            for record in self._records
+            if self._baseline and not self._baseline.holds(record)
+        }
+        for column in columns:
+            headings += self._headings(column, column in changing, for_program)
         rows = []
         for line in map(lines.__getitem__, _grouped(list(lines))):
             first = next(iter(line.values()))
             cells = [self._key_cell(first, field) for field in self._rows]
-            cells += [cell for column in columns for cell in self._cells(line.get(column, {}), for_program)]
+            for column in columns:
+                cells += self._cells(line.get(column, {}), column in changing, for_program)
             rows.append(Row(cells, self._line_notes(line, len(columns))))
         return Table(title, headings, rows, [*self._own_notes(), *notes])
 
@@ -131,7 +145,9 @@ class Pivot:
         return int(text)
 
     def _heading(self, field: str) -> str:
-        usual = _HEADINGS.get(field, field.removeprefix("params.").removesuffix(".value"))
+        usual = _HEADINGS.get(
+            field, field.removeprefix("params.").removeprefix("tags.").removesuffix(".value")
+        )
         return self._labels.get(field, usual)
 
     def _name(self, column: tuple[str, ...]) -> str:
@@ -141,26 +157,32 @@ class Pivot:
             for field, text in parts
         )
 
-    def _headings(self, column: tuple[str, ...], in_full: bool) -> Iterator[str]:
+    def _headings(self, column: tuple[str, ...], changing: bool, in_full: bool) -> Iterator[str]:
         name = self._name(column)
         for field in self._values:
-            yield name if name and len(self._values) == 1 else f"{name} {self._heading(field)}".strip()
+            full = name if name and len(self._values) == 1 else f"{name} {self._heading(field)}".strip()
+            yield full
+            yield from [f"{full} change" if in_full else "change"] * changing
         for reference in self._references:
             full = f"{name} {reference.name}".strip()
-            yield from (full, f"{full} error") if in_full else (reference.name, "error")
+            yield full if in_full else reference.name
+            yield from (f"{full} {end}" if in_full else end for end in ["change"] * changing + ["error"])
 
     def _key_cell(self, record: Record, field: str) -> Cell:
         return self._labels.get(spelt(record.get(field))) or self._cell(record, field)
 
-    def _cells(self, record: Record, for_program: bool) -> Iterator[Cell]:
-        yield from (self._cell(record, field) for field in self._values)
+    def _cells(self, record: Record, changing: bool, for_program: bool) -> Iterator[Cell]:
+        baseline = self._baseline if changing else None
+        for field in self._values:
+            yield self._cell(record, field)
+            if baseline:
+                yield _share(baseline.change(record, field), for_program)
         for reference in self._references:
             found = reference.compared(record) if record else None
             yield found and _as_written(found, reference.unit)
-            if found is None or found.error is None:
-                yield None
-            else:
-                yield Number(100 * found.error, "%") if for_program else _percentage(found.error)
+            if baseline:
+                yield _share(baseline.reference_change(record, reference), for_program)
+            yield _share(found.error if found else None, for_program)
 
     def _cell(self, record: Record, field: str) -> Cell:
         value: Any = record.get(field)
@@ -222,6 +244,12 @@ def _as_written(found: Comparison, unit: str) -> Cell:
     return (
         Number(figure, unit, len(found.figure.as_tuple().digits), keep_unit=True) if unit else Number(figure)
     )
+
+
+def _share(share: Fraction | None, for_program: bool) -> Cell:
+    if share is None:
+        return None
+    return Number(100 * share, "%") if for_program else _percentage(share)
 
 
 def _percentage(error: Fraction) -> str:

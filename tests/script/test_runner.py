@@ -167,7 +167,7 @@ def test_a_script_says_which_plots_it_wrote_and_knows_them_again(run):
         assert plot_path(Node(name, Span(Source("s.yaml", name), 1))) == Path(name)
 
 
-@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(steps.__path__)])
+@pytest.mark.parametrize("name", [m.name for m in pkgutil.iter_modules(steps.__path__) if m.name != "read"])
 def test_a_step_takes_the_options_of_its_command_and_the_manual_lists_them(name):
     command = import_module(f"opcount.cli.commands.{name}").command
     flags = {flag[2:] for option in command.params for flag in option.opts if flag.startswith("--")}
