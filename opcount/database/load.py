@@ -67,7 +67,11 @@ class Database:
     @property
     def prices_plain_group(self) -> bool:
         """Whether it is for a symmetric or pairing-free group, which `group` then means."""
-        return self._prices_any("GROUP_")
+        if self._prices_any("GROUP_"):
+            return True
+        # One that prices nothing but its pairing still gives the sizes of its groups.
+        is_only_group = self.metadata.element_bytes.keys() & {"GROUP", "GROUP1", "GROUP2"} == {"GROUP"}
+        return is_only_group and not self._prices_any("GROUP1_", "GROUP2_")
 
     @property
     def prices_only_plain_group(self) -> bool:

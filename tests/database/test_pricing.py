@@ -83,6 +83,12 @@ def test_a_database_with_one_group_prices_both_source_groups(load):
     assert price(load("GROUP_mul = 7; GROUP1_mul = 3;"), Term("GROUP2_mul")) is None
 
 
+@pytest.mark.parametrize(("group", "symmetric"), [("GROUP", True), ("GROUP1", False)])
+def test_the_sizes_say_whether_a_lone_pairing_is_symmetric(load, group, symmetric):
+    database = load(f'PDB_element_bytes = [["{group}", 20, 40]]; pairing_batch(n) = n;')
+    assert database.prices_plain_group == symmetric
+
+
 def test_every_price_on_a_broken_curve_says_so(load):
     database = load('PDB_broken = "it is small"; GROUP_mul = 7;')
     assert "the curve is broken: it is small" in price(database, Term("GROUP_square")).notes
