@@ -241,9 +241,9 @@ def _same_base(one: str, other: str) -> bool:
 
 def _as_written(found: Comparison, unit: str) -> Cell:
     figure = Fraction(found.figure)
-    return (
-        Number(figure, unit, len(found.figure.as_tuple().digits), keep_unit=True) if unit else Number(figure)
-    )
+    if unit:
+        return Number(figure, unit, len(found.figure.as_tuple().digits), keep_unit=True)
+    return int(figure) if figure.denominator == 1 else Number(figure)
 
 
 def _share(share: Fraction | None, for_program: bool) -> Cell:
