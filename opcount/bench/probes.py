@@ -81,13 +81,19 @@ def round_tape(probes: Sequence[Probe], seed: int, exact: bool = False) -> Tape:
                     (pools[n.pool][n.start : n.start + n.stretch] if n.width else Slots(n.pool.kind), n.width)
                     for n in needs[term]
                 ]
-                for slots, width in stretches:
-                    if slots.kind not in _TURNS and 0 < width <= _CACHED_TABLES:
-                        tape.copy(slots)  # Other probes have pushed it out of the cache.
+                if not exact:
+                    _warm_tables(tape, term, times, stretches)
                 with tape.timed(str(term)):
                     _run(tape, term, times, stretches, exact)
                 lay()
     return tape
+
+
+def _warm_tables(tape: Tape, term: Term, times: int, stretches: list[tuple[Slots, int]]) -> None:
+    """Other probes have pushed them out of the cache. Use them once more, with other exponents."""
+    if any(slots.kind not in _TURNS and 0 < width <= _CACHED_TABLES for slots, width in stretches):
+        shifted = [(s[len(s) // 2 :] if s.kind == "INTEGER" else s, width) for s, width in stretches]
+        _run(tape, term, times, shifted, exact=False)
 
 
 def _run(tape: Tape, term: Term, times: int, stretches: list[tuple[Slots, int]], exact: bool) -> None:
