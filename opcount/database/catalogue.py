@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from opcount import ops
-from opcount.database.find import bundled_names, find
+from opcount.database.find import bundled_names, find, small_family
 from opcount.database.load import Database
 from opcount.diagnostics import OpcountError, Span, listing
 from opcount.ops import Term
@@ -15,7 +15,7 @@ _ASSIGNED = re.compile(r"\b((?:GROUP\d?|TARGET|FIELD|INTEGER|BYTES|pairing)_\w+)
 
 @cache
 def databases_that_price(term: Term) -> list[str]:
-    """The bundled databases under which a term has a price. A whole source is given as `SOURCE/*`."""
+    """The bundled databases under which a term has a price. A whole source is given as a glob."""
     if term.name.startswith(ops.PROTOTYPE_PREFIX):
         return []
     sources: dict[str, dict[str, bool]] = {}
@@ -26,11 +26,13 @@ def databases_that_price(term: Term) -> list[str]:
         if assigned not in answers:
             with Database(location) as database:
                 answers[assigned] = database.prices([term])[term] is not None
-        sources.setdefault(location.name.partition("/")[0], {})[location.name] = answers[assigned]
+        source, _, curve = location.name.partition("/")
+        glob = f"{source}/{small_family(curve) or ''}*"
+        sources.setdefault(glob, {})[location.name] = answers[assigned]
     names = []
-    for source, members in sources.items():
+    for glob, members in sources.items():
         whole = len(members) > 1 and all(members.values())
-        names += [f"{source}/*"] if whole else [name for name, priced in members.items() if priced]
+        names += [glob] if whole else [name for name, priced in members.items() if priced]
     return names
 
 

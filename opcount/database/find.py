@@ -35,6 +35,11 @@ def bundled_names() -> list[str]:
     return sorted(f"{path.parent.name}/{path.stem}" for path in _FOLDER.glob("*/*.pdb"))
 
 
+def small_family(name: str) -> str | None:
+    """That of a bundled database for a curve of history. A glob takes those only if it matches no others."""
+    return next((family for family in ("char3", "genus3") if family in name), None)
+
+
 def find(requests: Iterable[str]) -> list[Location]:
     """The databases asked for, in order and each once."""
     return list(dict.fromkeys(location for request in requests for location in _matches(request)))
@@ -53,7 +58,8 @@ def _matches(request: str) -> list[Location]:
         matching = [name for name in bundled_names() if fnmatchcase(name, request)]
         if not matching:
             raise OpcountError(f"no bundled database matches '{request}'", hint=_choices(request))
-        return [Location(name, files_of(name)) for name in matching]
+        usual = [name for name in matching if not small_family(name)]
+        return [Location(name, files_of(name)) for name in usual or matching]
     return [Location(request, files_of(request))]
 
 

@@ -43,3 +43,8 @@ def test_commas_join_files_unless_one_file_has_that_name(tmp_path, monkeypatch):
 def test_an_unknown_name_gets_a_way_out(request_, hint):
     with pytest.raises(OpcountError, match=hint):
         find([request_])
+
+
+def test_a_glob_takes_the_small_curves_only_if_it_matches_nothing_else():
+    assert [found.name for found in find(["xscale/*"])] == ["xscale/bls12-381", "xscale/bn254"]
+    assert [found.name for found in find(["*/genus3"])] == ["x86/genus3", "xscale/genus3"]
