@@ -22,6 +22,9 @@ _REPEATED = 400_000
 
 _LEAST_REPEATED = 16_000_000
 _MOST_REPEATS = 24
+_UNEVEN = ("GROUP1_decode", "GROUP1_hash")
+"""They may search for a root or a point, which on a fast curve is most of their time."""
+_MOST_UNEVEN_REPEATS = 512
 _MOST_PAIRINGS = 64
 _WARM = 100_000
 """A run of this many instructions owes nothing to being the first that the branch predictor saw."""
@@ -79,7 +82,8 @@ class ExactTimer:
         if term.name.endswith("_bitexp") and term.sizes[0] != 128:
             allowance /= 8
         instructions = self.footprints[term].instructions
-        return min(max(int(allowance / instructions), instructions < _WARM), _MOST_REPEATS)
+        most = _MOST_UNEVEN_REPEATS if term.name in _UNEVEN else _MOST_REPEATS
+        return min(max(int(allowance / instructions), instructions < _WARM), most)
 
     def _run(self, repeats: dict[Term, int]) -> None:
         probes = [Probe(term, times, 1) for term, times in repeats.items()]

@@ -67,7 +67,8 @@ def round_tape(probes: Sequence[Probe], seed: int, exact: bool = False) -> Tape:
     tape = Tape(seed)
     needs = {probe.term: list(_needs(probe.term)) for probe in probes}
     for term, times, _ in probes if exact else ():
-        needs[term] = [need._replace(stretch=min(need.stretch, need.width * times)) for need in needs[term]]
+        most = times if term.name.endswith("_decode") else 0  # Its time may vary widely with its input.
+        needs[term] = [n._replace(stretch=min(max(n.stretch, most), n.width * times)) for n in needs[term]]
     with tape.timed(INPUTS):
         lay: Callable[[], None] = (lambda: None) if exact else Yardstick(tape).lay
         pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
