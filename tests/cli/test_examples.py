@@ -4,7 +4,9 @@ import pytest
 
 from opcount.cli.main import main
 
-NAMES = "ahnop bbs bf_ibe bls duursma_lee elgamal eta_t eta_t_fpga fame groth16 jr kpw kzg linear ps schnorr"
+NAMES = (
+    "ahnop bbs bf_ibe bls duursma_lee elgamal eta_t eta_t_fpga fame groth16 joux jr kpw kzg linear ps schnorr"
+)
 
 
 def test_the_list_describes_every_scheme_and_no_shared_file(capsys):
