@@ -23,7 +23,6 @@ PARTS = {
     "doublings": ["group1_double"],
     "their inversions": ["fp_inv"],
     "skew-Frobenius maps": ["group1_frobenius"],
-    "negations": ["group1_neg"],
     "expansion": ["exponent_expand", "expansion_product"],
     "recoding": ["group1_recode", "exponent_naf", "exponent_cmr"],
 }
@@ -66,19 +65,16 @@ def backend_for(method: str, width: int) -> ArmBackend:
 
 def counted_genus3(quick: bool) -> str:
     scalars = 20 if quick else SCALARS
-    runs: list[list[object]] = [
-        ["bits", "method", "w", "additions", "doublings", "maps", "operations", "value"]
-    ]
+    runs: list[list[object]] = [["bits", "method", "w", "best", *Means._fields[:3], "operations", "value"]]
     parts: list[list[object]] = [["bits", "method", "w", "part", "value"]]
     for method, widths in WIDTHS.items():
         backends = {width: backend_for(method, width) for width in widths}
         for bits in BITS:
             found = {width: means(backend, bits, scalars) for width, backend in backends.items()}
-            for width, (additions, doublings, maps, cycles) in found.items():
-                runs.append(
-                    [bits, method, width, additions, doublings, maps, additions + doublings, cycles["all"]]
-                )
             best = min(found, key=lambda width: found[width].cycles["all"])
+            for width, (additions, doublings, maps, cycles) in found.items():
+                figures = additions, doublings, maps, additions + doublings, cycles["all"]
+                runs.append([bits, method, width, "yes" if width == best else "no", *figures])
             parts += ([bits, method, best, part, round(value)] for part, value in found[best].cycles.items())
     backend = backends[best]
     metadata = Metadata(

@@ -40,6 +40,12 @@ class Pivot:
         self._references = self._read_references()
         baseline = self._options.get("baseline")
         self._baseline = baseline and Baseline(baseline, records, self._rows + self._columns)
+        self._changing_references = [
+            reference
+            for reference in self._references
+            if self._baseline
+            and any(self._baseline.reference_change(r, reference) is not None for r in records)
+        ]
         self._labels = self._read_labels()
         self._digits = self._read_digits()
 
@@ -166,7 +172,8 @@ class Pivot:
         for reference in self._references:
             full = f"{name} {reference.name}".strip()
             yield full if in_full else reference.name
-            yield from (f"{full} {end}" if in_full else end for end in ["change"] * changing + ["error"])
+            ends = ["change"] * (changing and reference in self._changing_references) + ["error"]
+            yield from (f"{full} {end}" if in_full else end for end in ends)
 
     def _key_cell(self, record: Record, field: str) -> Cell:
         return self._labels.get(spelt(record.get(field))) or self._cell(record, field)
@@ -180,7 +187,7 @@ class Pivot:
         for reference in self._references:
             found = reference.compared(record) if record else None
             yield found and _as_written(found, reference.unit)
-            if baseline:
+            if baseline and reference in self._changing_references:
                 yield _share(baseline.reference_change(record, reference), for_program)
             yield _share(found.error if found else None, for_program)
 

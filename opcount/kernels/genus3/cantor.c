@@ -1,4 +1,4 @@
-/* Template for `group`: divisor classes on y^2 = f(x), of genus 3, and Cantor's algorithm, which adds any two. */
+/* Template for `group`: divisor classes on y^2 = f(x), and Cantor's algorithm, which adds any two. */
 
 /* Mumford's pair: u is monic of degree `weight`, v has a lower degree, and u divides f - v^2.
  * The leading 1 of u is left out, and the coefficients from `weight` on are zero. */

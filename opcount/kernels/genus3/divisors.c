@@ -20,8 +20,8 @@ typedef struct {
 
 /* s = d / t modulo u, in 35 products. False unless it exists and has degree 2.
  *
- * Let h[k] be the coefficient of x^2 in r x^k / t modulo u, for the resultant r. Then h is orthogonal to t and
- * x t, and obeys u's recurrence; and r s / u = (h . d) / x + (h . x d) / x^2 + (h . x^2 d) / x^3 + ... */
+ * Let h[k] be the coefficient of x^2 in r x^k / t modulo u, for the resultant r. Then h is orthogonal to t
+ * and x t, and obeys u's recurrence; and r s / u = (h . d) / x + (h . x d) / x^2 + (h . x^2 d) / x^3 + ... */
 INLINE bool group_divide(group_slope *s, const fq *d, const fq *t, const fq *u) {
     fq xt[3], h[5];
     xt[0] = reduced(minus(sum_of(fq_zero), t[2], u[0])); /* x t modulo u: 3 */
@@ -32,19 +32,20 @@ INLINE bool group_divide(group_slope *s, const fq *d, const fq *t, const fq *u) 
     h[2] = reduced(minus(product(t[0], xt[1]), t[1], xt[0]));
     h[3] = reduced(minus(minus(minus(sum_of(fq_zero), u[0], h[0]), u[1], h[1]), u[2], h[2])); /* 3 */
     h[4] = reduced(minus(minus(minus(sum_of(fq_zero), u[0], h[1]), u[1], h[2]), u[2], h[3])); /* 3 */
-    fq r = fq_dot(t, h + 2), first = fq_dot(d, h);                                             /* 6 */
+    fq r = fq_dot(t, h + 2), first = fq_dot(d, h);                                            /* 6 */
     if (fq_is_zero(r) || fq_is_zero(first)) return false;
     fq inverse_r = r, inverse_first = first;
-    fq_invert_both(&inverse_r, &inverse_first);                                       /* 3 */
+    fq_invert_both(&inverse_r, &inverse_first);                                     /* 3 */
     s->lead = fq_mul(first, inverse_r), s->inverse_lead = fq_mul(r, inverse_first); /* 2 */
-    s->e = fq_mul(fq_dot(d, h + 1), inverse_first);                                   /* 4 */
+    s->e = fq_mul(fq_dot(d, h + 1), inverse_first);                                 /* 4 */
     s->s1 = fq_add(s->e, u[2]);
     s->s0 = reduced(plus(plus(sum_of(u[1]), fq_dot(d, h + 2), inverse_first), u[2], s->e)); /* 5 */
     return true;
 }
 
-/* Both reductions: 27 products, or 25 if the two divisors are the same. Here S = s / lead and k = 1 / lead. */
-INLINE void group_reduce(group *r, const group *a, const group *b, const group_slope *s, const fq *t, bool same) {
+/* Both reductions: 27 products, or 25 if the divisors are the same. Here S = s / lead and k = 1 / lead. */
+INLINE void group_reduce(group *r, const group *a, const group *b, const group_slope *s, const fq *t,
+                         bool same) {
     const fq *u1 = a->u, *v1 = a->v, *u2 = b->u, *v2 = b->v;
     const fq k = s->inverse_lead, e = s->e, s1 = s->s1, s0 = s->s0;
 

@@ -1,9 +1,10 @@
 /* Template for `group`: divisors as bytes, and from hashes.
  *
  * In full, a divisor is u[2], u[1], u[0], v[2], v[1] and v[0]. Compressed, it is u, and for each irreducible
- * factor of u one bit that says which root of f modulo that factor v is (Hess, Seroussi and Smart, "Two topics
- * in hyperelliptic cryptography", 2001). The six words of u each have a top bit to spare: words 0 and 1 hold the
- * weight, and words 2 to 4 those bits. The group has odd order, so f is irreducible, and no root is 0.
+ * factor of u one bit that says which root of f modulo that factor v is (Hess, Seroussi and Smart, "Two
+ * topics in hyperelliptic cryptography", 2001). The six words of u each have a top bit to spare: words 0 and
+ * 1 hold the weight, and words 2 to 4 those bits. The group has odd order, so f is irreducible, and no root
+ * is 0.
  */
 
 enum { GROUP_ENCODED_BYTES = 3 * FQ_BYTES, GROUP_WRITTEN_BYTES = 6 * FQ_BYTES };
@@ -54,7 +55,8 @@ static bool group_decompress(group *r, const byte *in) {
     for (int i = 0; i < 6; i++) flags |= (unsigned)(plain[4 * i] >> 7) << i, plain[4 * i] &= 0x7f;
     group given = {.weight = flags & 3};
     for (uint32_t i = 0; i < 3; i++)
-        if (!fq_read(&given.u[i], plain + (2 - i) * FQ_BYTES) || (i >= given.weight && !fq_is_zero(given.u[i])))
+        if (!fq_read(&given.u[i], plain + (2 - i) * FQ_BYTES) ||
+            (i >= given.weight && !fq_is_zero(given.u[i])))
             return false;
 
     polynomial u, square, factors[3], roots[3];
@@ -74,8 +76,8 @@ static bool group_decompress(group *r, const byte *in) {
     return r->weight == given.weight; /* or a repeated factor had both signs, and they cancelled */
 }
 
-/* The sum of six points: three would reach only the sixth of the group whose u splits. Each point is the first
- * at or after an x from the hash, which also gives the sign of its y. */
+/* The sum of six points: three would reach only the sixth of the group whose u splits. Each point is the
+ * first at or after an x from the hash, which also gives the sign of its y. */
 static void group_hash(group *r, const sha256 *message) {
     byte uniform[6][FQ_UNIFORM_BYTES];
     group halves[2] = {0};

@@ -145,6 +145,7 @@ static bool fq_read(fq *r, const byte *in) {
 
 static fq fq_from_uniform(const byte *in) {
     uint32_t parts[2];
-    for (int i = 0; i < 2; i++, in += 8) parts[i] = fp_reduce(((uint64_t)word_at(in) << 32 | word_at(in + 4)) >> 1);
+    for (int i = 0; i < 2; i++, in += 8)
+        parts[i] = fp_reduce(((uint64_t)word_at(in) << 32 | word_at(in + 4)) >> 1);
     return (fq){parts[0], parts[1]};
 }

@@ -39,7 +39,8 @@ static void polynomial_mul(polynomial *r, const polynomial *a, const polynomial 
     int length = a->degree < 0 || b->degree < 0 ? 0 : a->degree + b->degree + 1;
     for (int k = 0; k < length; k++) {
         fq_sum sum = sum_of(fq_zero);
-        for (int i = MAX(k - b->degree, 0); i <= MIN(k, a->degree); i++) sum = plus(sum, a->c[i], b->c[k - i]);
+        for (int i = MAX(k - b->degree, 0); i <= MIN(k, a->degree); i++)
+            sum = plus(sum, a->c[i], b->c[k - i]);
         c[k] = reduced(sum);
     }
     polynomial_set(r, c, length);

@@ -1,8 +1,8 @@
 /* Template for `group`: products of powers, by the method SCALAR_METHOD at the width SCALAR_WIDTH.
  *
  * Kozaki and Matsuo, "Scalar multiplications on genus 3 hyperelliptic curves by using skew-Frobenius maps",
- * Algorithms 3 and 4. A table holds one of each four multiples D, iD, -D and -iD, and the map is applied to an
- * entry when it is used. A sum and a double cost about the same, so a cost here is a count of both.
+ * Algorithms 3 and 4. A table holds one of each four multiples D, iD, -D and -iD, and the map is applied to
+ * an entry when it is used. A sum and a double cost about the same, so a cost here is a count of both.
  */
 
 enum { METHOD_NAF, METHOD_SKEW_NAF, METHOD_SKEW_CMR };
@@ -54,13 +54,15 @@ INLINE void group_add_digits(group *r, const group *table, int a, int b, group_p
     if (b) group_accumulate(r, &table[MAX(b, -b) / 2], b < 0 ? 3 : 1);
 }
 
-NOINLINE void group_recode(int8_t *digits, size_t places, const exponent *exponents, size_t n, group_plan plan) {
+NOINLINE void group_recode(int8_t *digits, size_t places, const exponent *exponents, size_t n,
+                           group_plan plan) {
     size_t terms = n * plan.parts;
     __builtin_memset(digits, 0, places * terms);
     if (SCALAR_METHOD == METHOD_SKEW_CMR && plan.joint)
         for (size_t i = 0; i < terms; i += 2) exponent_cmr(digits + i, terms, &exponents[i], plan.window);
     else
-        for (size_t i = 0; i < terms; i++) exponent_naf(digits + i, terms, &exponents[i], plan.bits, plan.window);
+        for (size_t i = 0; i < terms; i++)
+            exponent_naf(digits + i, terms, &exponents[i], plan.bits, plan.window);
 }
 
 static const exponent *group_expand_all(const exponent *exponents, size_t n, group_plan plan) {
@@ -89,7 +91,8 @@ INLINE void group_interleave(group *r, const group *const *tables, const exponen
     }
 }
 
-static void group_by_tables(group *r, const group *bases, const exponent *exponents, size_t n, group_plan plan) {
+static void group_by_tables(group *r, const group *bases, const exponent *exponents, size_t n,
+                            group_plan plan) {
     size_t size = group_table_size(plan);
     const group **tables = TAKE(const group *, n);
     for (size_t i = 0; i < n; i++) {
@@ -104,7 +107,8 @@ static void group_by_tables(group *r, const group *bases, const exponent *expone
 }
 
 /* Pippenger's method, on signed digits. */
-static void group_by_buckets(group *r, const group *bases, const exponent *exponents, size_t n, group_plan plan) {
+static void group_by_buckets(group *r, const group *bases, const exponent *exponents, size_t n,
+                             group_plan plan) {
     size_t count = (size_t)1 << (plan.window - 1);
     group *buckets = TAKE(group, count), *images = TAKE(group, plan.parts == 2 ? n : 0), running;
     exponents = group_expand_all(exponents, n, plan);
@@ -115,8 +119,10 @@ static void group_by_buckets(group *r, const group *bases, const exponent *expon
         for (size_t b = 0; b < count; b++) group_set_identity(&buckets[b]);
         for (size_t i = 0; i < n; i++) {
             for (unsigned part = 0; part < plan.parts; part++) {
-                int32_t d = exponent_digit(&exponents[i * plan.parts + part], place * plan.window, plan.window);
-                if (d) group_accumulate(&buckets[MAX(d, -d) - 1], part ? &images[i] : &bases[i], d < 0 ? 2 : 0);
+                int32_t d =
+                    exponent_digit(&exponents[i * plan.parts + part], place * plan.window, plan.window);
+                if (d)
+                    group_accumulate(&buckets[MAX(d, -d) - 1], part ? &images[i] : &bases[i], d < 0 ? 2 : 0);
             }
         }
         group_set_identity(&running);
@@ -124,11 +130,12 @@ static void group_by_buckets(group *r, const group *bases, const exponent *expon
     }
 }
 
-/* The method as it was chosen, unless the exponents are too short for it: then the plain NAF that suits them. */
+/* The chosen method, unless the exponents are too short for it: then the plain NAF that suits them. */
 static group_plan group_table_plan(size_t n, unsigned bits) {
     static const uint8_t longest[] = {12, 40, 120}; /* the exponents for which widths 2, 3 and 4 are best */
     /* The expansion saves doublings, and adds digits, of which about one in six costs a sum. */
-    bool gains = bits > PART_BITS && 6 * (bits - PART_BITS) + (uint64_t)n * bits > (uint64_t)n * 2 * PART_BITS;
+    bool gains =
+        bits > PART_BITS && 6 * (bits - PART_BITS) + (uint64_t)n * bits > (uint64_t)n * 2 * PART_BITS;
     if (GROUP_PARTS == 2 && (gains || bits >= FR_BITS - 1))
         return (group_plan){2, PART_BITS, SCALAR_WIDTH, SCALAR_METHOD == METHOD_SKEW_CMR};
     unsigned window = 2;
@@ -139,8 +146,9 @@ static group_plan group_table_plan(size_t n, unsigned bits) {
 /* Whether buckets beat a plan with tables, which they then replace. */
 static bool group_prefers_buckets(group_plan *plan, uint64_t n, unsigned bits) {
     unsigned size = (unsigned)group_table_size(*plan), w = plan->window;
-    unsigned each = plan->joint ? size * 3 / 4 + 3 * plan->bits / (3 * w + 1) : size + plan->parts * plan->bits / (w + 1);
-    uint64_t least = plan->bits + n * (each - (w == 2));
+    unsigned each = plan->parts * plan->bits / (w + 1) + (w > 2 ? size : 0);
+    if (plan->joint) each = plan->bits * ((3 << w) + 4) / (((3 * w + 1) << w) + 4 * w - 4) + size * 3 / 4;
+    uint64_t least = plan->bits + n * each * 9 / 8; /* with what recoding and the map add */
     bool found = false;
     for (unsigned parts = 1; parts <= GROUP_PARTS; parts++, bits = PART_BITS) {
         for (w = 2; w <= 18 && (uint64_t)1 << w <= 4 * n; w++) {
@@ -169,8 +177,8 @@ typedef struct {
     group entries[FIXED_ENTRIES];
 } group_table;
 
-static const group_plan group_fixed_plan = {GROUP_PARTS, GROUP_PARTS == 2 ? PART_BITS : FR_BITS - 1, FIXED_WINDOW,
-                                            false};
+static const group_plan group_fixed_plan = {GROUP_PARTS, GROUP_PARTS == 2 ? PART_BITS : FR_BITS - 1,
+                                            FIXED_WINDOW, false};
 
 static void group_tabulate(group_table *table, const group *a) {
     size_t size = group_table_size(group_fixed_plan);
@@ -181,7 +189,8 @@ static void group_tabulate(group_table *table, const group *a) {
     }
 }
 
-static void group_fixed_powers(group *r, const group_table *const *tables, const exponent *exponents, size_t n) {
+static void group_fixed_powers(group *r, const group_table *const *tables, const exponent *exponents,
+                               size_t n) {
     const group **entries = TAKE(const group *, n);
     for (size_t i = 0; i < n; i++) entries[i] = tables[i]->entries;
     group_interleave(r, entries, exponents, n, group_fixed_plan, FIXED_ROWS);

@@ -14,8 +14,8 @@ NOINLINE void expansion_product(limb *r, int length, const limb *x, int n, const
 
 /* The remainder of k in the Gaussian integers modulo a + bi, whose norm is r. Its parts have PART_BITS bits.
  *
- * The quotient is q0 - q1 i, for the nearest integers q0 to k a / r and q1 to k b / r. They come from products
- * with a / r and b / r in fixed point. The remainder is short, so its low limbs are enough. */
+ * The quotient is q0 - q1 i, for the nearest integers q0 to k a / r and q1 to k b / r. They come from
+ * products with a / r and b / r in fixed point. The remainder is short, so its low limbs are enough. */
 NOINLINE void exponent_expand(exponent *parts, const exponent *k) {
     enum { N = PART_LIMBS };
     static const limb shares[2][N] = EXPANSION_SHARES, a[N] = EXPANSION_A, b[N] = EXPANSION_B, zero[N];
@@ -26,18 +26,19 @@ NOINLINE void exponent_expand(exponent *parts, const exponent *k) {
         expansion_product(q[j], FR_LIMBS + N, k->l, FR_LIMBS, shares[j]);
     }
     EACH_LIMB(i, N) sums[0][i] = k->l[i];
-    expansion_product(less[0], N, q0, N, a), expansion_product(less[0], N, q1, N, b); /* k0 = k - q0 a - q1 b */
-    expansion_product(sums[1], N, q1, N, a), expansion_product(less[1], N, q0, N, b); /* k1 = q1 a - q0 b */
+    expansion_product(less[0], N, q0, N, a), expansion_product(less[0], N, q1, N, b); /* k - q0 a - q1 b */
+    expansion_product(sums[1], N, q1, N, a), expansion_product(less[1], N, q0, N, b); /* q1 a - q0 b */
     for (int j = 0; j < 2; j++) {
         parts[j] = (exponent){{0}, k->negative};
         limbs_sub(parts[j].l, sums[j], less[j], N);
-        if (parts[j].l[N - 1] >> (LIMB_BITS - 1)) limbs_sub(parts[j].l, zero, parts[j].l, N), parts[j].negative ^= 1;
+        if (parts[j].l[N - 1] >> (LIMB_BITS - 1))
+            limbs_sub(parts[j].l, zero, parts[j].l, N), parts[j].negative ^= 1;
     }
 }
 
-/* Write CMR_w over zeros, as pairs of digits every `stride` places: the joint form of least weight whose digits
- * are below 2^(w - 1) in size. Heuberger and Muir, "Minimal weight and colexicographically minimal integer
- * representations", Journal of Mathematical Cryptology, 2007.
+/* Write CMR_w over zeros, as pairs of digits every `stride` places: the joint form of least weight whose
+ * digits are below 2^(w - 1) in size. Heuberger and Muir, "Minimal weight and colexicographically minimal
+ * integer representations", Journal of Mathematical Cryptology, 2007.
  *
  * A column that is not zero clears w - 1 bits of both parts. A digit other than 0 has two choices, 2^(w - 1)
  * apart. They are made to clear one more bit of both, or if a digit 0 prevents that, to leave the next column

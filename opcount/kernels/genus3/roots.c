@@ -3,7 +3,8 @@
 /* r = a b modulo the cubic x^3 + u[2] x^2 + u[1] x + u[0]. */
 NOINLINE void cubic_mul(fq *r, const fq *a, const fq *b, const fq *u) {
     fq q1 = fq_mul(a[2], b[2]), q0 = reduced(minus(plus(product(a[2], b[1]), a[1], b[2]), q1, u[2]));
-    fq r2 = reduced(minus(minus(plus(plus(product(a[2], b[0]), a[1], b[1]), a[0], b[2]), q1, u[1]), q0, u[2]));
+    fq r2 =
+        reduced(minus(minus(plus(plus(product(a[2], b[0]), a[1], b[1]), a[0], b[2]), q1, u[1]), q0, u[2]));
     fq r1 = reduced(minus(minus(plus(product(a[1], b[0]), a[0], b[1]), q1, u[0]), q0, u[1]));
     r[0] = reduced(minus(product(a[0], b[0]), q0, u[0])), r[1] = r1, r[2] = r2;
 }
@@ -24,7 +25,8 @@ static void cubic_half_power(polynomial *r, const polynomial *a, const polynomia
     polynomial_set(r, ones, 3);
 }
 
-static void polynomial_mul_modulo(polynomial *r, const polynomial *a, const polynomial *b, const polynomial *u) {
+static void polynomial_mul_modulo(polynomial *r, const polynomial *a, const polynomial *b,
+                                  const polynomial *u) {
     polynomial_mul(r, a, b), polynomial_divide(NULL, r, r, u);
 }
 
@@ -32,10 +34,11 @@ static void polynomial_mul_modulo(polynomial *r, const polynomial *a, const poly
 static bool cubic_factor(polynomial *factor, const polynomial *u) {
     polynomial power, t, unused, one = {0, {fq_one}};
     for (uint32_t j = 0;; j++) {
-        *factor = (polynomial){1, {{j, fp_mul(j, j)}, fq_one}}; /* shifts along a line would never part some roots */
+        /* x + j + j^2 i, since shifts along a line would never part some roots */
+        *factor = (polynomial){1, {{j, fp_mul(j, j)}, fq_one}};
         if (fq_is_zero(polynomial_value(u, fq_neg(factor->c[0])))) return true;
         cubic_half_power(&power, factor, u);
-        if (power.degree <= 0) continue; /* three roots, all squares or all not */
+        if (power.degree <= 0) continue; /* as with three roots that are all squares, or all not */
         for (int subtract = 0; subtract < 2; subtract++) {
             polynomial_add(&t, &power, &one, subtract);
             polynomial_gcd(factor, &unused, u, &t);
@@ -45,11 +48,18 @@ static bool cubic_factor(polynomial *factor, const polynomial *u) {
     }
 }
 
-/* The irreducible factors, each as often as it divides u, in the order of their constant terms. Gives how many. */
+/* By their constant terms as they are written, and then by degree. */
+static bool polynomial_precedes(const polynomial *a, const polynomial *b) {
+    if (a->c[0].im != b->c[0].im) return a->c[0].im < b->c[0].im;
+    return a->c[0].re != b->c[0].re ? a->c[0].re < b->c[0].re : a->degree < b->degree;
+}
+
+/* The irreducible factors in that order, each as often as it divides u. Gives how many. */
 static int polynomial_factor(polynomial *factors, const polynomial *u) {
     int n = u->degree > 0;
     polynomial_copy(&factors[0], u);
-    if (u->degree == 3 && cubic_factor(&factors[1], u)) polynomial_divide(&factors[0], NULL, u, &factors[n++]);
+    if (u->degree == 3 && cubic_factor(&factors[1], u))
+        polynomial_divide(&factors[0], NULL, u, &factors[n++]);
     for (int i = 0; i < n; i++) {
         if (factors[i].degree != 2) continue;
         fq middle = fq_half(factors[i].c[1]), root;
@@ -59,11 +69,9 @@ static int polynomial_factor(polynomial *factors, const polynomial *u) {
     }
     for (int i = 0; i < n; i++) {
         for (int j = i + 1; j < n; j++) {
-            fq a = factors[i].c[0], b = factors[j].c[0];
-            if (fq_equal(a, b) ? factors[i].degree > factors[j].degree : a.im == b.im ? a.re > b.re : a.im > b.im) {
-                polynomial first = factors[j];
-                factors[j] = factors[i], factors[i] = first;
-            }
+            if (!polynomial_precedes(&factors[j], &factors[i])) continue;
+            polynomial first = factors[j];
+            factors[j] = factors[i], factors[i] = first;
         }
     }
     return n;
