@@ -47,10 +47,14 @@ def import_report(database: Database, used: Mapping[Term, str], unused: Mapping[
 def _unpriced(database: Database) -> dict[str, str | None]:
     """Each term that is no bookkeeping and has no price, with the stand-in that this database can give it."""
     priced = set(priced_names(database))
+    # Few schemes use `field`, so its terms are missed only where some of them were imported.
+    unlisted = {"GROUP"} | ({"FIELD"} - set(map(ops.owner, priced)))
     names = [
         name
         for name, row in ops.BY_NAME.items()
-        if name not in priced and ops.owner(name) != "GROUP" and row.unpriced is not ops.Unpriced.BOOKKEEPING
+        if name not in priced
+        and ops.owner(name) not in unlisted
+        and row.unpriced is not ops.Unpriced.BOOKKEEPING
     ]
     prices = database.prices(map(typical, names))
     stand_ins = {name: ops.BY_NAME[name].stand_in if prices[typical(name)] else None for name in names}
