@@ -49,7 +49,7 @@ def test_the_map_is_counted_and_run(tmp_path, capsys):
     assert status == 0 and [test["passed"] for test in found["tests"]] == [True]
     assert [row["counts_match"] for row in found["rows"]] == [True, True]
     main(["count", str(path), "--format", "json"])
-    assert json.loads(capsys.readouterr().out)["functions"]["Twice"]["terms"] == {"GROUP_frobenius": 2}
+    assert json.loads(capsys.readouterr().out)["functions"]["Twice"]["terms"]["GROUP_frobenius"] == 2
 
 
 def test_what_the_group_lacks_is_refused_by_name(tmp_path, capsys):

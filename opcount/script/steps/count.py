@@ -27,7 +27,9 @@ def _summed(rows: list[Record], name: str, terms: Node) -> list[Record]:
     for term in terms.items("a sum"):
         if term.text("a term") not in known:
             raise term.unknown("term", sorted(known))
-    sums = {row["function"]: row | {"term": name, "count": 0, "once": False} for row in rows}
+    sums: dict[str, Record] = {
+        row["function"]: row | {"term": name, "count": 0, "once": False} for row in rows
+    }
     for row in rows:
         if row["term"] in terms.texts("a sum") and not row["once"]:
             if not isinstance(row["count"], int):
