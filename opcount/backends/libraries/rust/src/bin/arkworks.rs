@@ -262,7 +262,8 @@ where
     fn field_products(point: &E::G1Affine, n: usize) -> bool {
         let (x, y) = point.xy().unwrap_or_default();
         let product = (0..n).fold(x, |x, _| x * y);
-        product.to_base_prime_field_elements().any(|c| c.into_bigint().is_odd())
+        let coordinate = product.to_base_prime_field_elements().next();
+        coordinate.is_some_and(|c| c.into_bigint().is_odd())
     }
 }
 
