@@ -111,6 +111,10 @@ class Typer:
 
     def is_in_field(self, value: s.Expression) -> bool:
         """Whether a typed value is a field element, or an integer, which is then taken as one."""
+        if isinstance(value, s.Choice) and value.type.is_number:  # data may choose between constants
+            self.is_in_field(value.then)
+            self.is_in_field(value.otherwise)
+            value.type = FIELD
         value.in_field = value.type.is_number
         return value.in_field or value.type.is_field
 

@@ -83,7 +83,7 @@ def _chain(frame: Frame, chain: s.Chain) -> Value:
     typed = first if first.type.is_element else second
     result = value_as(frame, first, typed) if s.is_one(first) or first.in_field else value(frame, first)
     for sign, operand, span in zip(chain.operators, chain.operands[1:], chain.spans, strict=True):
-        adapts = s.is_one(operand) or operand.in_field
+        adapts = operand is second and (s.is_one(operand) or operand.in_field)
         right = value_as(frame, operand, first) if adapts else value(frame, operand)
         if isinstance(result.shape, Known | Scalar) and isinstance(right.shape, Known | Scalar):
             result = scalars.binary(frame, sign, result, right, span)

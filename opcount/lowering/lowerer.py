@@ -46,6 +46,8 @@ class Lowerer:
         """Unless it `unrolls` every loop, it may raise limits.Intricate for the caller to try that."""
         self.unrolls = unrolls
         self.program = program
+        self.runs_unchecked = False
+        """Whether it lowers a test that the exponent model has not run, so that no type may be assumed."""
         self.full_width = shapes.FullWidth(order_bits)
         self.routines: dict[tuple[s.Function, tuple[Shape, ...]], list[Routine]] = {}
         self.declared: Shapes = {}
@@ -85,7 +87,7 @@ class Lowerer:
     def test(self, test: s.Test) -> Routine:
         """A test, in which each direct call is of an entry."""
         frame = self._frame(Routine(None))
-        frame.in_test = True
+        frame.in_test, self.runs_unchecked = True, bool(self.program.field)
         with self._diagnosed():
             statements.statement(frame, test.body)
         return frame.routine

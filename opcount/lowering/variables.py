@@ -201,6 +201,9 @@ def _conformed(shape: Shape, wanted: Shape, what: str, span: Span) -> Shape:
 def _unpack(frame: Frame, target: s.Tuple, value: Value, span: Span) -> None:
     problems = frame.lowerer.program.problems
     found = value.shape.shapes if isinstance(value.shape, Members) else None
+    if frame.lowerer.runs_unchecked and any(leaf is None for leaf, _ in shapes.leaves(value.shape)):
+        hint = "a scheme that uses field must set it first, and to the same types on every path"
+        raise OpcountError("cannot tell what this list holds", span, hint)
     if found is not None and len(found) != len(target.members):
         miscounted(problems, len(found), target)
         found = None

@@ -46,6 +46,7 @@ def test_integers_become_field_elements_wherever_they_stand():
     items = "list pair() { return (2, -1); } field three() { return 3; }"
     items += "guess(field a) { return a == 0 ? 1 : a; }"
     body = """field a, b, c[2]; list l = pair(); (a, b) = l; (c[0], c[1]) = pair(); c[1]++;
+        if (a == b == 1 || (a != b ? 2 : 5) != a) return 0;
         return a + b == 1 && 0 == c[1] && three() == c[0] + 1 && guess(0) == 1 && guess(b) != 1;"""
     passing(scheme(body, items))
 
@@ -81,6 +82,18 @@ def test_an_error_on_a_path_that_was_only_guessed_is_none():
 )
 def test_a_bad_test_fails_with_no_model(body, message):
     assert message in told(f'test "t" {{ {body} }}')
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("field a[2^30];", "past the limit of 4,194,304 entries"),
+        ("field a, b; (a, b) = random(field) == 0 ? (1, 2) : (1, 2, 3);", "cannot tell what this list holds"),
+    ],
+)
+def test_what_the_model_would_have_stopped_is_refused(body, message):
+    with pytest.raises(OpcountError, match=message):
+        checked(f'test "t" {{ {body} }}')
 
 
 def test_a_curve_with_no_cube_roots_is_refused_at_the_place():

@@ -6,6 +6,7 @@ Everything else is a node of the trace.
 
 import hashlib
 from collections.abc import Callable, Iterator
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 from opcount.execute.opcodes import GROUPS
@@ -72,7 +73,9 @@ def in_field(trace: Trace, value: Value) -> Node:
 def equal(trace: Trace, a: Value, b: Value) -> int:
     """Every pair of entries is compared, as the formula has it."""
     outcomes = []
-    for x, y in zip(_leaves(a), _leaves(b), strict=True):
+    for x, y in zip_longest(_leaves(a), _leaves(b)):
+        if x is None or y is None:
+            raise Stuck("the two sides have different lengths")
         kind = next((leaf.kind for leaf in (x, y) if isinstance(leaf, Node)), "INTEGER")
         sides = [scalar(trace, leaf) if kind == "INTEGER" else element(trace, leaf, kind) for leaf in (x, y)]
         outcomes.append(trace.outcome(trace.apply(f"{kind}_eq", *sides)))

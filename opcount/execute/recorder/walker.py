@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
+from math import prod
 from typing import NamedTuple
 
 from opcount import limits
@@ -12,6 +13,7 @@ from opcount.csdl.syntax import Variable
 from opcount.curves import Curve
 from opcount.diagnostics import OpcountError, Span
 from opcount.execute.model import Oracle
+from opcount.execute.model.machine import ENTRIES, STEPS
 from opcount.execute.recorder import products, scalars, values
 from opcount.execute.recorder.trace import Trace
 from opcount.execute.recorder.values import Stuck, Value
@@ -80,6 +82,8 @@ class _Walker:
         self._symbols: dict[Symbol, Rational] = {}
         self._charges: Counter[tuple[str, tuple[Count, ...]]] = Counter()
         self._as_priced = True
+        # The exponent model has the same limits, but a scheme that uses `field` does not go through it.
+        self._budget = limits.Budget(STEPS, f"the test is past the limit of {STEPS:,} steps for a run")
 
     def steps(self, steps: list[st.Step], registers: _Registers) -> _Jumped:
         for step in steps:
@@ -105,6 +109,7 @@ class _Walker:
     def _call(self, call: st.Call, registers: _Registers) -> Value:
         routine, start = call.routine, len(self.trace)
         assert routine.function
+        self._budget.spend(1)
         arguments = [values.owned(self._read(operand, registers)) for operand in call.inputs]
         self._variables.update(zip(routine.function.arguments, arguments, strict=True))
         if routine.is_entry:
@@ -129,6 +134,7 @@ class _Walker:
     def _loop(self, loop: st.Loop, registers: _Registers) -> _Jumped:
         self.span = loop.span
         for number in range(int(self._number(loop.trips))):
+            self._budget.spend(1)
             self._symbols[loop.counter] = number
             self._symbols.update({symbol: self._number(value) for symbol, value in loop.bindings.items()})
             if jumped := self.steps(loop.body, registers):
@@ -175,12 +181,15 @@ class _Walker:
             case "member_at":
                 return values.require_set(x)[inputs[1]]
             case "declare":
+                self._reserve(prod(inputs))
                 return values.unset_array(inputs)
             case "identity" | "generator":
                 return trace.aside(f"{values.kind_of(detail)}_{action}")
             case "random":
+                self._reserve(x if detail == "BYTES" else 0)
                 return trace.apply(f"{values.kind_of(detail)}_random", parameter=x)
             case "hash":
+                self._reserve(x if detail == "BYTES" else 0)
                 return values.hashed(trace, detail, x, inputs[1])
             case "coin":
                 return int(self._coins.coin(Fraction(x)))
@@ -217,6 +226,11 @@ class _Walker:
         assert action == "assert", action
         self.asserts.append((step.span, scalars.truth(trace, x), len(trace.outcomes)))
         return None
+
+    def _reserve(self, entries: int) -> None:
+        if entries > ENTRIES:
+            raise limits.LimitError(f"this is past the limit of {ENTRIES:,} entries for a run")
+        self._budget.spend(entries)
 
     def _coordinates(self, value: Value, kind: str) -> Value:
         lengths, element = self._curve.coordinates, values.element(self.trace, value, kind)
