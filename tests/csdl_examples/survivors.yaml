@@ -67,6 +67,10 @@ kzg:
   - kind: security
     why: *membership
     mutants: ["Verify: w for C", "Verify: C for w", "VerifyBatch: w for C", "VerifyBatch: C for w"]
+joux:
+  - kind: equivalent
+    why: Every party negates its exponent, and the two negations in a pairing cancel.
+    mutants: ["KeyGen: sign of g^a"]
 ps:
   - kind: security
     why: *membership
