@@ -15,7 +15,7 @@ from opcount.gp.engine import pari
 PLAIN = "pairing=duursma-lee mul=comb unroll=0"
 QUICK = ("char3-97", f"char3-97/32 {PLAIN}")
 SIZES = ("char3-167", "char3-193", "char3-239", "char3-313")
-SANITIZED = ("char3-193/32-sanitized unroll=0", f"char3-313/sanitized {PLAIN}")
+SANITIZED = ("char3-239/32-sanitized unroll=0 pairing=duursma-lee", "char3-313/sanitized unroll=0")
 every_run = pytest.mark.parametrize("run", runs(QUICK, SIZES + SANITIZED))
 both_groups = pytest.mark.parametrize("group", ["GROUP1", "TARGET"])
 
@@ -241,7 +241,7 @@ def test_pairings_are_bilinear_symmetric_and_not_trivial(run):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("run", ["char3-97"])
+@pytest.mark.parametrize("run", ["char3-97", "char3-167"])
 def test_the_pairing_is_a_power_of_the_reduced_tate_pairing(run):
     s = Session(run)
     known, m, r = reference(s.curve), s.curve.m, s.curve.r
@@ -256,7 +256,7 @@ def test_the_pairing_is_a_power_of_the_reduced_tate_pairing(run):
     p, (x, y) = embed(known.multiple(5)), embed(known.multiple(7**30))
     tate = pari().elltatepairing(pari().ellinit([-1, 1], large), p, [rho - x, sigma * y], r) ** (units // r)
     ((found,),) = values(s, pair(s, [5], [7**30]))
-    assert known.target(found, rho, sigma, embed) == tate ** pow(3, 2 * m + 1, r)
+    assert known.target(found, rho, sigma, embed) == tate ** pow(3, -m % 3 * m + 1, r)
 
 
 def test_the_pairing_is_the_papers_algorithm_3():

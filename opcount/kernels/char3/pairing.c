@@ -96,8 +96,9 @@ static void pairing_product(target *t, const pairs *all) {
     sextic_to_norm_one(t, t);
     if (PAIRING_ETA_T) {
         target_project(t, t);
-    } else { /* t is the cube of Algorithm 1's value, and its power q^2 is Algorithm 3's */
+    } else { /* t is Algorithm 1's value cubed. Algorithm 3's is t^(q^2), or t^(q^5) if m = 11 mod 12 */
         sextic_frobenius(t, t), sextic_frobenius(t, t);
+        if (FIELD_M % 12 == 11) sextic_conjugate(t, t);
     }
     memory_used = before;
 }
