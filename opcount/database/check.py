@@ -81,10 +81,11 @@ def _likeness(name: str, term: str) -> float:
 def _missing_prices(database: Database) -> Iterator[Diagnostic]:
     priced = set(priced_names(database))
     owners = {"pairing", "GROUP1", "GROUP2", "TARGET"}
-    if database.prices_plain_group:
+    present = {ops.owner(name) for name in priced}
+    if present == {"FIELD"} or (database.prices_plain_group and {"pairing"} == present - {"FIELD"}):
+        owners = present
+    elif database.prices_plain_group:
         owners = {"GROUP", "pairing", "TARGET"} if "pairing_batch" in priced else {"GROUP"}
-    elif {ops.owner(name) for name in priced} == {"FIELD"}:
-        owners = {"FIELD"}
     missing = [
         name
         for name, row in ops.BY_NAME.items()
