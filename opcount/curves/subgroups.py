@@ -40,7 +40,8 @@ class Subgroups:
         mixed = 1 if self._curve.twist_degree == 6 else 0
         near = [(a, b), (c, d), (a + c, b + d), (a - c, b - d)]
         shortest = [(x, y) for x, y in near if x * x - mixed * x * y + y * y == self._curve.r]
-        return cheapest_polynomial(shortest, [self._curve.seed])
+        chains = (cheapest_polynomial([v], [self._curve.seed, *_near_divisors(*v)]) for v in shortest)
+        return min(chains, key=lambda chain: chain.cost)
 
     def first_clearing(self) -> Chain:
         """Multiplication by the exponent of the cofactor's group, which is less than the cofactor on BLS."""
@@ -89,7 +90,12 @@ class Subgroups:
         cyclotomic = tuple(map(int, pari().polcyclo(self._curve.k).Vecrev()))
         size = len(cyclotomic)
         ate = [sum(sign for sign, power in self._pairing.tail if power == i) for i in range(size)]
-        yield (ate[0] + self._pairing.loop, *ate[1:])
+        ate[0] += self._pairing.loop
+        yield tuple(ate)
+        # Where k is a power of two, the pairing's also kills a point of order 2: divide it by 1 - x.
+        quotient = (pari().Polrev(ate) / pari()("1 - 'x")) % pari().polcyclo(self._curve.k)
+        if self._curve.k.bit_count() == 1 and quotient.content().denominator() == 1:
+            yield tuple(map(int, quotient.Vecrev(size)))
         basis = [(*vector, 0) for vector in relations([pow(p, i, r) for i in range(size - 1)], r)]
         yield from basis
         random = Random(0)
@@ -97,6 +103,14 @@ class Subgroups:
             chosen = random.sample([*basis, cyclotomic], random.randint(2, 3))
             signed = [[sign * c for c in vector] for vector in chosen for sign in [random.choice((1, -1))]]
             yield tuple(map(sum, zip(*signed, strict=True)))
+
+
+def _near_divisors(a: int, b: int) -> list[int]:
+    """A radix in which a and b both have two short digits, if there is one, as on KSS curves."""
+    convergents = zip(*pari().contfracpnqn(pari().contfrac(pari()(a) / b), 64).mattranspose(), strict=True)
+    tries = [(int(c), int(d), (2 * a + int(c)) // (2 * int(c))) for c, d in convergents if c]
+    widest, radix = min((max(abs(c), abs(d), abs(b - d * radix)), radix) for c, d, radix in tries)
+    return [radix] if widest**3 < abs(radix) else []
 
 
 def _at(coefficients: Vector, point: Any) -> Any:
