@@ -1,5 +1,9 @@
-/* Prints the core's cycles in a nanosecond: the best pace of additions that each wait for the last. */
+/* Prints the core's cycles in a nanosecond: the pace of additions that each wait for the last.
+ *
+ * It takes the fastest pass but for a tenth, since a virtual machine's clock now and then loses time.
+ */
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum { PASSES = 200, ROUNDS = 2000, ADDITIONS = 100 };
@@ -10,8 +14,13 @@ static double now(void) {
     return time.tv_sec * 1e9 + time.tv_nsec;
 }
 
+static int descending(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x < y) - (x > y);
+}
+
 int main(void) {
-    double best = 0;
+    double paces[PASSES];
     for (int pass = 0; pass < PASSES; pass++) {
         unsigned long sum = 0, step = 1;
         double start = now();
@@ -22,8 +31,8 @@ int main(void) {
                 sum += step;
             }
         }
-        double pace = ROUNDS * ADDITIONS / (now() - start);
-        if (pace > best) best = pace;
+        paces[pass] = ROUNDS * ADDITIONS / (now() - start);
     }
-    printf("%f\n", best);
+    qsort(paces, PASSES, sizeof *paces, descending);
+    printf("%f\n", paces[PASSES / 10]);
 }
