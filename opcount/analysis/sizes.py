@@ -15,6 +15,7 @@ from opcount.csdl import syntax as s
 from opcount.csdl.program import Program
 from opcount.csdl.types import BOOL, VOID
 from opcount.database import Database, Location
+from opcount.database.metadata import broken_note
 from opcount.diagnostics import Diagnostic, OpcountError, listing
 from opcount.estimating import open_pricers, order_bits, selection
 from opcount.lowering import shapes
@@ -205,9 +206,11 @@ def _bytes(
 ) -> tuple[Count | None, Count | None, list[str]]:
     """The size compressed and not, with notes."""
     stated, notes, lacking = dict(database.metadata.element_bytes), [], []
+    if database.metadata.broken:
+        notes.append(broken_note(database.metadata.broken))
     if "GROUP" not in stated and "GROUP1" in stated and not database.prices_plain_group:
         stated["GROUP"] = stated["GROUP1"]
-        notes = ["plain group is sized as the first source group"] * (_Kind("GROUP") in tally)
+        notes += ["plain group is sized as the first source group"] * (_Kind("GROUP") in tally)
     elif "GROUP" in stated and database.prices_only_plain_group:
         stated = dict.fromkeys(("GROUP1", "GROUP2"), stated["GROUP"]) | stated
     if bits := order_bits(database):

@@ -91,3 +91,9 @@ def test_missing_metadata_fails_only_a_strict_check(check):
 
 def test_a_name_that_stock_gp_reserves_gets_a_warning(check):
     assert "stock gp cannot read this file, because I is" in check(FORMAT1 + "I = 6;")[1]
+
+
+@pytest.mark.parametrize("line", ["pdb list", "pdb show @", "sizes joux --pdb @", "estimate joux --pdb @"])
+def test_a_table_with_a_broken_curve_says_so(line, capsys):
+    assert main(line.replace("@", "arm9/char3-97").split()) == 0
+    assert "broken" in capsys.readouterr().out

@@ -41,6 +41,11 @@ def test_the_command_lists_the_published_curves(capsys):
         assert row["source"]
 
 
+def test_a_curve_that_is_named_shows_its_options(capsys):
+    assert main(["curves", "genus3"]) == 0
+    assert "with none it is scalar=skew-naf and w=5" in " ".join(capsys.readouterr().out.split())
+
+
 def test_named_curves_have_their_familys_embedding_degree():
     for curve in (each for each in named_curves() if each.kernels == "prime"):
         assert (curve.p + 1 - curve.trace) % curve.r == 0

@@ -3,9 +3,10 @@
 import click
 
 from opcount.cli.options import examples, format_option
+from opcount.diagnostics import listing
 from opcount.report import Cell, Report, Row, Table, show
 
-_FIELDS = ("name", "family", "p_bits", "r_bits", "security", "source", "broken", "options")
+_FIELDS = ("name", "family", "p_bits", "r_bits", "security", "source", "broken")
 _NO_ESTIMATE = "Opcount has no security estimate for this seed"
 
 
@@ -18,6 +19,7 @@ def command(names: tuple[str, ...], output_format: str) -> None:
     CURVE is a name, or FAMILY:SEED with the seed in decimal, in hexadecimal or as a sum of powers of two.
     """
     from opcount.curves import find_curve, named_curves
+    from opcount.curves.curve import choose
     from opcount.database.metadata import broken_note
 
     rows, lines = [], []
@@ -29,12 +31,13 @@ def command(names: tuple[str, ...], output_format: str) -> None:
             curve.r.bit_length(),
             curve.security,
         ]
-        options = {name: option._asdict() for name, option in curve.options.items()}
-        rows.append(dict(zip(_FIELDS, [*cells, curve.source, curve.broken, options], strict=True)))
+        rows.append(dict(zip(_FIELDS, [*cells, curve.source, curve.broken], strict=True)))
         notes = [f"security from {curve.source}" if curve.source else _NO_ESTIMATE]
         notes = [broken_note(curve.broken)] if curve.broken else notes
-        for name, (default, values) in curve.options.items() if names else ():
-            notes.append(f"--option {name}={'|'.join(values)}, by default {default}")
+        if names and curve.options:
+            choices = [f"{name}={'|'.join(option.values)}" for name, option in curve.options.items()]
+            defaults = map("=".join, choose(curve.options, {}, curve.name).items())
+            notes.append(f"--option takes {listing(choices)}; with none it is {listing(defaults)}")
         lines.append(Row(cells, notes))
     table = Table("", ["name", "family", "bits of the field", "bits of r", "bits of security"], lines)
     show(Report({"rows": rows}, [table]), output_format)

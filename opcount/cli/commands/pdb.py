@@ -28,11 +28,18 @@ def list_(output_format: str) -> None:
         with Database(location) as database:
             facts = database.metadata._replace(unit=database.unit)._asdict()
         record = {"name": location.name} | {
-            field: facts[field] for field in ("curve", "security", "kind", "unit", "platform", "source")
+            field: facts[field]
+            for field in ("curve", "security", "kind", "unit", "platform", "source", "broken")
         }
         records.append(record)
         security = int(record["security"]) if isinstance(record["security"], Fraction) else None
-        cells = [location.name, record["curve"], security, record["kind"], record["unit"]]
+        cells = [
+            location.name,
+            record["curve"],
+            "broken" if record["broken"] else security,
+            record["kind"],
+            record["unit"],
+        ]
         rows.append(Row(cells, ["; ".join(filter(None, (record["source"], record["platform"])))]))
     table = Table("", ["Name", "Curve", "Security (bits)", "Kind", "Unit"], rows)
     show(Report({"rows": records}, [table]), output_format)
