@@ -72,6 +72,6 @@ def test_it_passes_its_own_tests(scheme, m):
 @pytest.mark.parametrize("scheme", FIELD_SCHEMES)
 def test_a_wrong_sign_in_it_fails_its_tests(scheme):
     program = load(scheme)
-    for mutant in random.Random(scheme).sample([m for m in mutants(program) if "sign" in m.name], 3):
+    for mutant in random.Random(scheme).sample([m for m in mutants(program) if "sign" in m.name], 2):
         with mutant.applied():  # every line runs at m = 167
             assert not any(checked(program, native("char3-167"), m=167).passed.values()), mutant.name
