@@ -66,14 +66,6 @@ static void group_clear_cofactor(group *r, const group *a) {
     group_times(r, a, &(const exponent){SUBGROUP_COFACTOR, false});
 }
 
-static void group_random(group *r) {
-    fr scalar;
-    exponent e;
-    fr_random(&scalar, 0);
-    exponent_of(&e, &scalar);
-    group_powers(r, &group_generator, &e, 1, FR_BITS);
-}
-
 typedef struct {
     group_affine entries[TABLE_ENTRIES];
 } group_table;

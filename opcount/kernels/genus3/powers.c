@@ -195,11 +195,3 @@ static void group_fixed_powers(group *r, const group_table *const *tables, const
     for (size_t i = 0; i < n; i++) entries[i] = tables[i]->entries;
     group_interleave(r, entries, exponents, n, group_fixed_plan, FIXED_ROWS);
 }
-
-static void group_random(group *r) {
-    fr scalar;
-    exponent e;
-    fr_random(&scalar, 0);
-    exponent_of(&e, &scalar);
-    group_powers(r, &group_generator, &e, 1, FR_BITS);
-}

@@ -1,5 +1,13 @@
 /* Template for `group`: the operations that the three kinds of element have. */
 
+static void group_random(group *r) {
+    fr scalar;
+    exponent e;
+    fr_random(&scalar, 0);
+    exponent_of(&e, &scalar);
+    group_powers(r, &group_generator, &e, 1, FR_BITS);
+}
+
 static void op_GROUP_mul(instruction *in) { group_add(slot(in, 0), slot(in, 1), slot(in, 2)); }
 static void op_GROUP_square(instruction *in) { group_double(slot(in, 0), slot(in, 1)); }
 static void op_GROUP_inv(instruction *in) { group_neg(slot(in, 0), slot(in, 1)); }

@@ -130,11 +130,3 @@ static void group_fixed_powers(group *r, const group_table *const *tables, const
         group_powers(r, bases, exponents, n, FR_BITS);
     }
 }
-
-static void group_random(group *r) {
-    fr scalar;
-    exponent e;
-    fr_random(&scalar, 0);
-    exponent_of(&e, &scalar);
-    group_powers(r, &group_generator, &e, 1, FR_BITS);
-}
