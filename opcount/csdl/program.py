@@ -252,11 +252,9 @@ class _Checker:
             variable
             for variable in usage.sizes
             if variable.role == "global"
-            or (variable.role in ("local", "undeclared") and variable in usage.from_data)
             or (
                 variable.role in ("local", "undeclared")
-                and not variable.initial
-                and variable not in usage.assigned
+                and (variable in usage.from_data or not (variable.initial or variable in usage.assigned))
             )
         )
 

@@ -66,6 +66,13 @@ def test_a_type_error_fails_but_the_next_scheme_is_checked(check):
     assert status == 1 and "s.csdl:1:25: error" in err and "schnorr  passed" in out
 
 
+def test_two_schemes_of_one_name_are_told_apart(check, tmp_path):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "s.csdl").write_text(SIZED)
+    _, out, _ = check(SIZED, "other/s.csdl", "--format", "json")
+    assert {test["scheme"] for test in json.loads(out)["tests"]} == {"s.csdl", "other/s.csdl"}
+
+
 def test_a_scheme_with_no_tests_is_told_so_and_why_it_could_not_run(check):
     status, out, err = check("group1 a;\ninteger rnd() {}\nf() { a = a^rnd(); }")
     assert (status, out) == (0, "")

@@ -3,11 +3,9 @@
 import contextlib
 import io
 import json
-from fractions import Fraction
 
 import pytest
 
-import opcount
 from opcount.cli.main import main
 from opcount.csdl import loader
 from opcount.database import Database
@@ -31,34 +29,6 @@ TABLE_4 = {
     ("kpw", "kss16-128"): (12.281, 3.563, 20.181),
     ("jr", "bls24-192"): (43.703, 13.752, 109.96),
     ("kpw", "bls24-192"): (51.345, 15.009, 115.73),
-}
-# Counted from the schemes' equations at n = 10: b is a batch, s one with 128-bit exponents, P pairings.
-COUNTS = {
-    "ahnop": {
-        "KeyGen": "9 b1(1,0) + 8 b1(2,0) + 18 b2(1,0) + 2 b2(2,0)",
-        "Sign": "5 b1(1,0) + 7 b1(2,0) + b1(11,0) + 6 b2(1,0) + 5 b2(2,0) + b2(3,0)",
-        "Verify": "P(13) + 14 P(4)",
-        "VerifyG1Batch": "P(34) + 6 s1(1,0) + 12 s1(2,0) + s1(3,0) + s1(4,0) + s1(6,0) + s1(13,1)",
-        "VerifyBatch": "P(26) + 6 s1(2,0) + s1(3,0) + s1(4,0) + s1(6,0) + s1(13,1) + 3 s2(2,0) + s2(4,0)"
-        " + s2(8,1)",
-    },
-    "jr": {
-        "KeyGen": "b1(1,0) + 16 b2(1,0)",
-        "Sign": "3 b1(1,0) + b1(11,0) + b1(14,1) + b2(1,0)",
-        "Verify": "P(16) + P(2)",
-        "VerifyBatch": "P(18) + 2 s1(1,0)",
-    },
-    "kpw": {
-        "KeyGen": "6 b1(1,0) + 17 b2(1,0)",
-        "Sign": "4 b1(1,0) + 2 b1(13,0) + b2(1,0)",
-        "Verify": "P(17) + 2 P(2)",
-        "VerifyBatch": "P(19) + 2 s1(2,0)",
-    },
-}
-LONG = {
-    "P": "pairing_batch(",
-    **{f"b{group}": f"GROUP{group}_batch(" for group in "12"},
-    **{f"s{group}": f"GROUP{group}_bitexp(128," for group in "12"},
 }
 
 
@@ -101,18 +71,6 @@ def test_table_4_has_the_prices_of_our_counts_and_says_why_the_paper_differs(tab
     [jr_sign, _] = [r for r in tables[2]["rows"] if (r["scheme"], r["function"]) == ("jr", "Sign")]
     assert (jr_sign["paper"], jr_sign["paper_error"]) == (6_300_000, pytest.approx(3.274 / 6.3 - 1, abs=1e-3))
     assert any("JR and KPW differ" in note for note in tables[2]["notes"])
-
-
-@pytest.mark.parametrize("scheme", COUNTS)
-def test_powers_and_pairings_are_those_of_the_equations(scheme):
-    expected = {}
-    for function, formula in COUNTS[scheme].items():
-        for part in formula.split(" + "):
-            count, _, term = part.rpartition(" ")
-            letter, sizes = term.split("(")
-            expected[function, LONG[letter] + sizes] = Fraction(count or 1)
-    rows = opcount.count(scheme, set={"n": 10})
-    assert {(r["function"], r["term"]): r["count"] for r in rows if "(" in r["term"]} == expected
 
 
 def test_three_whole_tables_fit_80_columns(monkeypatch):

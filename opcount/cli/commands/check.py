@@ -35,7 +35,7 @@ def command(
     that it is secure. A scheme that uses field is only type-checked: validate runs its tests. SCHEME is a
     path, a bundled name, or - for standard input.
     """
-    from opcount.csdl.program import load
+    from opcount.csdl.program import load, told_apart
     from opcount.settings import Settings, settable
 
     programs, failed = [], False
@@ -51,7 +51,7 @@ def command(
         }
     given = Settings(settings, programs)
     results = []
-    for program in programs:
+    for program in told_apart(programs):
         try:
             results += [(program.name, outcome) for outcome in _outcomes(program, given, seed)]
         except OpcountError as error:
