@@ -43,11 +43,7 @@ def prime() -> list[Shipped]:
             for name, library in LIBRARIES.items()
             for curve in library.curves
         ),
-        *(
-            Shipped(f"{core}/{curve}", curve, core, seconds=QUICK_SECONDS)
-            for core in ARM_CORES
-            for curve in ("bn254", "bls12-381")
-        ),
+        *(Shipped(f"{core}/{curve}", curve, core) for core in ARM_CORES for curve in ("bn254", "bls12-381")),
     ]
 
 
