@@ -39,7 +39,7 @@ def prime() -> list[Shipped]:
     return [
         *(Shipped(f"x86/{c.name}", c.name) for c in named_curves() if c.kernels == "prime"),
         *(
-            Shipped(f"{name}/{curve}", curve, library=name, seconds=FULL_SECONDS / 2)
+            Shipped(f"{name}/{curve}", curve, library=name)
             for name, library in LIBRARIES.items()
             for curve in library.curves
         ),

@@ -17,6 +17,8 @@ from opcount.validation.meaning import Run
 _TAPE_TIME = 60 * 10**6
 """About how long one replay should take, in the backend's unit."""
 _MOST_PASSES = 12
+_LONG_PASS = 500 * 10**6
+"""A briefer pass on a real clock is made at least twice: the first takes the page faults of a new process."""
 _YARDSTICKS = 2
 """On each side of a call. The benchmark takes the machine's changes of speed out of a time by them."""
 
@@ -29,7 +31,9 @@ class TimedTest:
         each_pass = sum(interval.time for interval in run.intervals if int(interval.label) <= last)
         # A coprocessor takes the same cycles for any inputs, and has no points to make a yardstick of.
         steady = any(interval.traffic for interval in run.intervals)
-        self._passes = 1 if steady else min(max(_TAPE_TIME // max(each_pass, 1), 1), _MOST_PASSES)
+        emulated = any(interval.footprint for interval in run.intervals)
+        least = 1 if emulated or each_pass >= _LONG_PASS else 2
+        self._passes = 1 if steady else min(max(_TAPE_TIME // max(each_pass, 1), least), _MOST_PASSES)
         self._labels = [str(at) for at in range(len(calls))]
         self.tape = Tape()
         yardstick = Yardstick(self.tape)

@@ -23,7 +23,7 @@ def _with(habits: Habits, composed: Mapping[str, str], *caveats: str) -> Habits:
 
 
 _BLST = Habits(
-    steps=dict.fromkeys(("GROUP1", "GROUP2"), (32, 64, 128, 256)),
+    steps=dict.fromkeys(("GROUP1", "GROUP2"), (32, 64, 128, 256, 1024)),
     composed={
         **_TRANSFORM,
         "INTEGER_pow": "its scalar products",
@@ -33,7 +33,7 @@ _BLST = Habits(
     caveats=("A single power takes constant time; a multi-exponentiation need not.",),
 )
 _GNARK = Habits(
-    steps=dict.fromkeys(("GROUP1", "GROUP2"), (10,)),
+    steps=dict.fromkeys(("GROUP1", "GROUP2"), (10, 4097)),
     composed={
         "GROUP2_normalize": "its field operations",
         **dict.fromkeys(_TARGET_POWERS, "its single powers"),
@@ -46,7 +46,7 @@ _GNARK = Habits(
 )
 _ARKWORKS = Habits(
     steps={
-        **dict.fromkeys(("GROUP1", "GROUP2"), (4, 32, 33, 129, 257)),
+        **dict.fromkeys(("GROUP1", "GROUP2"), (4, 32, 33, 129, 257, 2049)),
         "TARGET": (16, 32, 33, 129, 257),
         "pairing": (5, 9, 13),
     },
@@ -55,7 +55,8 @@ _ARKWORKS = Habits(
     caveats=(),
 )
 _MCL = Habits(
-    steps=dict.fromkeys(("GROUP1", "GROUP2", "TARGET"), (17, 33, 128)),
+    # Its window widens at powers of two, and its cost may then fall by a quarter.
+    steps=dict.fromkeys(("GROUP1", "GROUP2", "TARGET"), (17, 33, *(2**k for k in range(7, 14)))),
     composed=_TRANSFORM,
     has_tables=False,
     caveats=(),
