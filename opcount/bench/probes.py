@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from opcount import ops
+from opcount.backends.protocol import Backend
 from opcount.bench.yardstick import Yardstick
 from opcount.execute.opcodes import GROUPS, OPCODES, SOURCE_GROUPS
 from opcount.execute.tape import Slots, Tape
@@ -59,7 +60,9 @@ class _Need(NamedTuple):
     width: int
 
 
-def round_tape(probes: Sequence[Probe], seed: int, exact: bool = False) -> Tape:
+def round_tape(
+    probes: Sequence[Probe], seed: int, exact: bool = False, backend: Backend | None = None
+) -> Tape:
     """Each probe's intervals have its term as their label. Probes with equally many passes take turns.
 
     An `exact` tape is for modelled cycles. It has no yardstick, no loop in a timed part, and no spare inputs.
@@ -70,7 +73,7 @@ def round_tape(probes: Sequence[Probe], seed: int, exact: bool = False) -> Tape:
         most = times if term.name.endswith("_decode") else 0  # Its time may vary widely with its input.
         needs[term] = [n._replace(stretch=min(max(n.stretch, most), n.width * times)) for n in needs[term]]
     with tape.timed(INPUTS):
-        lay: Callable[[], None] = (lambda: None) if exact else Yardstick(tape).lay
+        lay: Callable[[], None] = (lambda: None) if exact else Yardstick(tape, backend).lay
         pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
     with tape.repeat(9), tape.timed(CLOCK):
         pass

@@ -194,7 +194,8 @@ class _Timer:
     def _replay(self, probes: Sequence[Probe]) -> dict[Term, list[_Sample]]:
         """The time of one operation in each pass. The backend's own counters say how many ran."""
         started = time.process_time()
-        intervals = self._backend.replay(round_tape(probes, self._random.getrandbits(32))).intervals
+        tape = round_tape(probes, self._random.getrandbits(32), backend=self._backend)
+        intervals = self._backend.replay(tape).intervals
         self._clock = round(typical([interval.time for interval in intervals if interval.label == CLOCK]))
         found: dict[str, list[_Paced]] = defaultdict(list)
         for interval, around in self.paced(intervals):

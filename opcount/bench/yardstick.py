@@ -8,29 +8,43 @@ time is scaled from the pace around it to the machine's best pace, which varies 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from opcount.backends.protocol import Interval
+from opcount.backends.habits import HasHabits
+from opcount.backends.protocol import Backend, Interval
 from opcount.bench.summary import typical
-from opcount.execute.tape import Tape
+from opcount.execute.tape import Slots, Tape
 
 LABEL = "yardstick"
 
 _PRODUCTS = 64
+_EXPONENT = 0x9E3779B97F4A7C15
 _LONG = 200
 """A part that lasts so many yardsticks has seen changes of speed itself, and takes a wider view."""
 
 
 class Yardstick:
-    """Make one before a tape's repeats, and lay it between the timed parts."""
+    """Make one before a tape's repeats, and lay it between the timed parts.
 
-    def __init__(self, tape: Tape) -> None:
+    On a library whose products are unsteady it is one short power. Elsewhere that would be the worse choice:
+    the branch predictor learns the power, or forgets it, by what runs between.
+    """
+
+    def __init__(self, tape: Tape, backend: Backend | None = None) -> None:
         self._tape = tape
+        steady = not isinstance(backend, HasHabits) or backend.habits.steady_products
+        self._exponent = None if steady else tape.integers(_EXPONENT)
         self._points = tape.apply("GROUP1_sample", length=17)
 
     def lay(self) -> None:
-        tape, operands = self._tape, (self._points[:-1].cycle(), self._points[1:].cycle())
-        tape.apply("GROUP1_mul", *operands)  # The code comes back into the cache.
-        with tape.timed(LABEL), tape.repeat(_PRODUCTS):
-            tape.apply("GROUP1_mul", *operands)
+        self._step()  # The code comes back into the cache.
+        with self._tape.timed(LABEL), self._tape.repeat(1 if self._exponent else _PRODUCTS):
+            self._step()
+
+    def _step(self) -> None:
+        if self._exponent:
+            bits = _EXPONENT.bit_length()
+            self._tape.apply("GROUP1_bitexp", self._points[0], self._exponent, Slots("GROUP1"), bits=bits)
+        else:
+            self._tape.apply("GROUP1_mul", self._points[:-1].cycle(), self._points[1:].cycle())
 
 
 class Pace(NamedTuple):

@@ -149,7 +149,7 @@ class _Validator:
         self.result.errors.extend(checked.errors)
         self.result.warnings.extend([*program.problems.warnings(), *_unchecked(program, self._curve)])
         timed = [
-            (TimedTest(run, [each.call for each in wanted]), wanted)
+            (TimedTest(run, [each.call for each in wanted], self._backend), wanted)
             for run, calls in checked.first_calls
             if (wanted := [each for each in calls if each.counted.function in selected])
         ]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
 
-from opcount.backends.protocol import Footprint, Interval, Traffic
+from opcount.backends.protocol import Backend, Footprint, Interval, Traffic
 from opcount.bench import Yardstick
 from opcount.execute.recorder import DirectCall
 from opcount.execute.tape import Tape
@@ -26,7 +26,7 @@ _YARDSTICKS = 2
 class TimedTest:
     """A tape that times some direct calls of one test, over and over."""
 
-    def __init__(self, run: Run, calls: Sequence[DirectCall]) -> None:
+    def __init__(self, run: Run, calls: Sequence[DirectCall], backend: Backend) -> None:
         last = run.recording.calls.index(calls[-1])
         each_pass = sum(interval.time for interval in run.intervals if int(interval.label) <= last)
         # A coprocessor takes the same cycles for any inputs, and has no points to make a yardstick of.
@@ -36,7 +36,7 @@ class TimedTest:
         self._passes = 1 if steady else min(max(_TAPE_TIME // max(each_pass, 1), least), _MOST_PASSES)
         self._labels = [str(at) for at in range(len(calls))]
         self.tape = Tape()
-        yardstick = Yardstick(self.tape)
+        yardstick = Yardstick(self.tape, backend)
 
         def around() -> None:
             for _ in range(0 if steady else _YARDSTICKS):

@@ -1,10 +1,13 @@
 """Prices for a library that changes algorithm, from figures that follow a known law."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from opcount.backends.habits import Habits
 from opcount.bench import Measurement, libraries
 from opcount.bench.prices import prices_text
+from opcount.bench.probes import round_tape
 from opcount.bench.summary import Figure
 from opcount.curves import find_curve
 from opcount.database.check import check
@@ -54,3 +57,9 @@ def test_a_price_may_fall_only_at_a_declared_step(step, is_reported):
     text = f'PDB_steps = [["GROUP1_batch", {step}]];\nGROUP1_batch(n, m) = m + n * if(n < 20, 100, 50);\n'
     with Measurement(text, [], []).location() as location:
         assert any("the price falls" in finding.message for finding in check(location)) == is_reported
+
+
+@pytest.mark.parametrize(("steady", "operation"), [(True, "GROUP1_mul"), (False, "GROUP1_bitexp")])
+def test_the_yardstick_is_a_power_where_products_are_unsteady(steady, operation):
+    library = SimpleNamespace(habits=HABITS._replace(steady_products=steady))
+    assert round_tape([], 0, backend=library).operations == {"GROUP1_sample", operation}

@@ -21,7 +21,7 @@ def test_the_first_pass_only_warms_up_a_real_process(time, footprint, kept):
     [(run, [first])] = checked(scheme("return g^x != g;")).first_calls
     [interval] = run.intervals
     run = run._replace(intervals=[interval._replace(time=time, footprint=footprint)])
-    test = TimedTest(run, [first.call])
+    test = TimedTest(run, [first.call], native())
     replayed = [i for i in native().replay(test.tape).intervals if i.label == "0"]
     numbered = [i._replace(time=number) for number, i in enumerate(replayed, 1)]
     assert test.samples(numbered) == [kept]

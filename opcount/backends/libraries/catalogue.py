@@ -60,6 +60,8 @@ _MCL = Habits(
     composed=_TRANSFORM,
     has_tables=False,
     caveats=(),
+    # On Ice Lake they take half as long again after a large multi-exponentiation, and powers do not.
+    steady_products=False,
 )
 
 LIBRARIES = {
