@@ -12,8 +12,8 @@ class Habits(NamedTuple):
     has_tables: bool
     """If not, its player treats a fixed base as an ordinary one."""
     caveats: tuple[str, ...]
-    steady_products: bool = True
-    """If not, the time of a product depends on what ran before it, and says little of the machine's pace."""
+    leaves_wake: bool = False
+    """Whether a long multi-exponentiation slows what follows it, and products most."""
 
 
 @runtime_checkable

@@ -4,16 +4,20 @@ Operands follow from the shapes in `opcodes.py`, so an operation that is added t
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from opcount import ops
 from opcount.backends.protocol import Backend
+from opcount.bench.grid import size_of
 from opcount.bench.yardstick import Yardstick
 from opcount.execute.opcodes import GROUPS, OPCODES, SOURCE_GROUPS
 from opcount.execute.tape import Slots, Tape
 from opcount.ops import Term
+
+_LONG_BATCH = 128
+"""A shorter one leaves no wake that a power would feel."""
 
 CLOCK = "clock"
 """The label of an empty timed part, which shows what reading the clock costs."""
@@ -73,11 +77,13 @@ def round_tape(
         most = times if term.name.endswith("_decode") else 0  # Its time may vary widely with its input.
         needs[term] = [n._replace(stretch=min(max(n.stretch, most), n.width * times)) for n in needs[term]]
     with tape.timed(INPUTS):
-        lay: Callable[[], None] = (lambda: None) if exact else Yardstick(tape, backend).lay
+        yardstick = None if exact else Yardstick(tape, backend)
         pools = _fill(tape, [need for of_term in needs.values() for need in of_term])
     with tape.repeat(9), tape.timed(CLOCK):
         pass
-    lay()
+    if yardstick:
+        yardstick.settle()
+        yardstick.lay()
     for passes, alike in groupby(sorted(probes, key=lambda p: -p.passes), key=lambda p: p.passes):
         with tape.repeat(passes):
             for term, times, _ in alike:
@@ -89,7 +95,10 @@ def round_tape(
                     _warm_tables(tape, term, times, stretches)
                 with tape.timed(str(term)):
                     _run(tape, term, times, stretches, exact)
-                lay()
+                if yardstick:
+                    if size_of(term) >= _LONG_BATCH:
+                        yardstick.settle()
+                    yardstick.lay()
     return tape
 
 

@@ -17,6 +17,8 @@ LABEL = "yardstick"
 
 _PRODUCTS = 64
 _EXPONENT = 0x9E3779B97F4A7C15
+_WAKE = 32
+"""So many of those powers take over a millisecond."""
 _LONG = 200
 """A part that lasts so many yardsticks has seen changes of speed itself, and takes a wider view."""
 
@@ -24,20 +26,26 @@ _LONG = 200
 class Yardstick:
     """Make one before a tape's repeats, and lay it between the timed parts.
 
-    On a library whose products are unsteady it is one short power. Elsewhere that would be the worse choice:
+    On a library that leaves a wake it is one short power. Elsewhere that would be the worse choice:
     the branch predictor learns the power, or forgets it, by what runs between.
     """
 
     def __init__(self, tape: Tape, backend: Backend | None = None) -> None:
         self._tape = tape
-        steady = not isinstance(backend, HasHabits) or backend.habits.steady_products
-        self._exponent = None if steady else tape.integers(_EXPONENT)
+        has_wake = isinstance(backend, HasHabits) and backend.habits.leaves_wake
+        self._exponent = tape.integers(_EXPONENT) if has_wake else None
         self._points = tape.apply("GROUP1_sample", length=17)
 
     def lay(self) -> None:
         self._step()  # The code comes back into the cache.
         with self._tape.timed(LABEL), self._tape.repeat(1 if self._exponent else _PRODUCTS):
             self._step()
+
+    def settle(self) -> None:
+        """Let a wake pass, so that a clock which an operation lowers stays in that operation's time."""
+        if self._exponent:
+            with self._tape.repeat(_WAKE):
+                self._step()
 
     def _step(self) -> None:
         if self._exponent:

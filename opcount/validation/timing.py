@@ -39,6 +39,7 @@ class TimedTest:
         yardstick = Yardstick(self.tape, backend)
 
         def around() -> None:
+            yardstick.settle()
             for _ in range(0 if steady else _YARDSTICKS):
                 yardstick.lay()
 

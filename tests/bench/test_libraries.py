@@ -59,7 +59,7 @@ def test_a_price_may_fall_only_at_a_declared_step(step, is_reported):
         assert any("the price falls" in finding.message for finding in check(location)) == is_reported
 
 
-@pytest.mark.parametrize(("steady", "operation"), [(True, "GROUP1_mul"), (False, "GROUP1_bitexp")])
-def test_the_yardstick_is_a_power_where_products_are_unsteady(steady, operation):
-    library = SimpleNamespace(habits=HABITS._replace(steady_products=steady))
+@pytest.mark.parametrize(("wake", "operation"), [(False, "GROUP1_mul"), (True, "GROUP1_bitexp")])
+def test_the_yardstick_is_a_power_where_a_library_leaves_a_wake(wake, operation):
+    library = SimpleNamespace(habits=HABITS._replace(leaves_wake=wake))
     assert round_tape([], 0, backend=library).operations == {"GROUP1_sample", operation}

@@ -60,8 +60,8 @@ _MCL = Habits(
     composed=_TRANSFORM,
     has_tables=False,
     caveats=(),
-    # On Ice Lake they take half as long again after a large multi-exponentiation, and powers do not.
-    steady_products=False,
+    # On Ice Lake, products then take half as long again, and AVX-512 lowers the clock for a millisecond.
+    leaves_wake=True,
 )
 
 LIBRARIES = {
