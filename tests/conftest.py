@@ -11,7 +11,7 @@ from opcount.cli.main import main
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=5000)
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=6000)
 settings.load_profile("seeded")
 
 
