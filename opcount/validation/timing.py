@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
 
-from opcount.backends.protocol import Backend, Footprint, Interval, Traffic
+from opcount.backends.protocol import Backend, Coprocessor, Footprint, Interval, Traffic, left_out
 from opcount.bench import Yardstick
 from opcount.execute.recorder import DirectCall
 from opcount.execute.tape import Tape
@@ -30,9 +30,8 @@ class TimedTest:
         last = run.recording.calls.index(calls[-1])
         each_pass = sum(interval.time for interval in run.intervals if int(interval.label) <= last)
         # A coprocessor takes the same cycles for any inputs, and has no points to make a yardstick of.
-        steady = any(interval.traffic for interval in run.intervals)
-        emulated = any(interval.footprint for interval in run.intervals)
-        least = 1 if emulated or each_pass >= _LONG_PASS else 2
+        steady = isinstance(backend, Coprocessor)
+        least = 1 if left_out(backend) or each_pass >= _LONG_PASS else 2
         self._passes = 1 if steady else min(max(_TAPE_TIME // max(each_pass, 1), least), _MOST_PASSES)
         self._labels = [str(at) for at in range(len(calls))]
         self.tape = Tape()
