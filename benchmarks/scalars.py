@@ -17,7 +17,7 @@ from opcount.counting.lowering.lowerer import Sizes
 from opcount.language.program import check
 from opcount.run.backends.protocol import left_out
 from opcount.run.backends.select import select_backend
-from opcount.run.bench import Yardstick, measure, typical
+from opcount.run.bench import Yardstick, measure, typical, typical_time
 from opcount.run.curves import find_curve
 from opcount.run.kernels.source import Kernels
 from opcount.run.tape import Tape
@@ -71,7 +71,7 @@ def main() -> None:
     times = 1 if left_out(backend) else 16
     found = measure(backend, curve, 5, terms, [test.tape, loops_tape(times)])
 
-    loops = {name: typical([i.time for i in found.beside[1] if i.label == name]) / times for name in LOOPS}
+    loops = {name: typical_time(found.beside[1], name) / times for name in LOOPS}
     singles = [Term(Op(Domain.INTEGER, verb)) for verb in (Verb.ADD, Verb.MUL)]
     with found.database() as database:
         prices = database.stated(singles)

@@ -45,17 +45,18 @@ def law(term):
 class SimulatedBackend:
     """With `slow`, the machine spends some stretches at that many times its usual time.
 
+    In those stretches, all but the yardstick's products take `uneven` times as long again.
     `fetch` is what the player spends on each list of slots in an instruction.
     """
 
     unit = "ns"
 
-    def __init__(self, scale=1, slow=1.0, often=0.3, jitter=0.0, lacks=(), fetch=0):
+    def __init__(self, scale=1, slow=1.0, often=0.3, jitter=0.0, lacks=(), fetch=0, uneven=1.0):
         self.operations = {name for name in OPCODES if not str(name).endswith(tuple(lacks))}
         self.timed = Counter()
         self.elapsed = 0
         self._scale, self._slow, self._often, self._jitter = scale, slow, often, jitter
-        self._fetch = fetch
+        self._fetch, self._uneven = fetch, uneven
         self._random = random.Random(1)
         self._factor, self._left = 1, 0
 
@@ -78,7 +79,9 @@ class SimulatedBackend:
                 self.timed.update(counts.keys())
                 work = sum(count * law(term) for term, count in counts.items()) * self._scale
                 work += self._fetch * _lists(body)
-                intervals.append(Interval(labels[parameter], round(CLOCK + self._run(work)), counts))
+                time = self._run(work)
+                time *= self._uneven if self._factor > 1 and labels[parameter] != "yardstick" else 1
+                intervals.append(Interval(labels[parameter], round(CLOCK + time), counts))
 
     def _run(self, work):
         """The speed changes only between parts, after about 20 of them."""

@@ -154,8 +154,7 @@ def needed_terms(workspace: Workspace, request: Request, curve: Curve) -> Iterat
 
 
 def _by_call(intervals: Sequence[Interval]) -> dict[str, float]:
-    calls = dict.fromkeys(interval.label for interval in intervals)
-    return {call: bench.typical([each.time for each in intervals if each.label == call]) for call in calls}
+    return {each.label: bench.typical_time(intervals, each.label) for each in intervals}
 
 
 def _own_database(file: str, operations: Mapping[str, float]) -> str:

@@ -59,6 +59,8 @@ class Interval(NamedTuple):
     """Only an emulator knows it."""
     traffic: Traffic | None = None
     """Only a coprocessor has it."""
+    slowdown: float = 0.0
+    """How much slower than at its best the machine ran, if the benchmark has scaled the time by that."""
 
 
 class Replay(NamedTuple):

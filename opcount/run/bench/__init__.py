@@ -6,6 +6,16 @@
 
 from opcount.price.writing.figures import spread, typical
 from opcount.run.bench.measurement import FULL_SECONDS, QUICK_SECONDS, Measurement, measure
-from opcount.run.bench.yardstick import Yardstick
+from opcount.run.bench.yardstick import Yardstick, least_disturbed, typical_time
 
-__all__ = ["FULL_SECONDS", "QUICK_SECONDS", "Measurement", "Yardstick", "measure", "spread", "typical"]
+__all__ = [
+    "FULL_SECONDS",
+    "QUICK_SECONDS",
+    "Measurement",
+    "Yardstick",
+    "least_disturbed",
+    "measure",
+    "spread",
+    "typical",
+    "typical_time",
+]

@@ -24,15 +24,18 @@ Progress = Callable[[float, str], None]
 # Times are in the backend's unit, of which a second is taken to have 10^9.
 _SECOND = 10**9
 _SAMPLE = 250_000
-"""A brief operation is repeated until a sample lasts this long; a common one, for longer."""
+"""A brief operation is repeated until a sample lasts this long. Longer ones scatter more, and are fewer."""
 _COLD_START = 5_000_000
 """A sample this long owes nothing to being the first in its process."""
 _BRIEFEST = 20
 
 _LEAST_SAMPLES = 3
+_PROVER_SAMPLES = 10
+"""For a full-width MSM or an NTT, where one sample takes at most `_PROVER_SHARE` of the time."""
+_PROVER_SHARE = 1 / 500
 _ROUNDS = (5, 40)
-_MOST_PASSES = 4
-_COMMON_SAMPLES = 16
+_MOST_PASSES = 6
+_COMMON_SAMPLES = 40
 _CLIMBING_SHARE = (0.35, 0.7)
 """The part of the time for reaching large sizes: the more if that leaves the common terms their samples."""
 _OVERHEAD_SHARE = 0.2
@@ -86,10 +89,13 @@ def time_series(
     progress(1, "done")
 
     pace = yardstick.Pace.of(timer.paces)
-    intervals = [
-        [i._replace(time=round(pace.steady(i.time, around))) for i, around in found] for found in others
-    ]
+    intervals = [[_steadied(*each, pace) for each in found] for found in others]
     return Timings(timer.figures(fitted, pace), timer.figures(trials, pace), intervals, pace.slowdown)
+
+
+def _steadied(interval: Interval, around: float | None, pace: yardstick.Pace) -> Interval:
+    scaled, slowdown = pace.steady(interval.time, around)
+    return interval._replace(time=round(scaled), slowdown=slowdown)
 
 
 class _Timer:
@@ -156,7 +162,7 @@ class _Timer:
             counts = {}
             for term in self.cost:
                 affordable = int(allowance * (6 if _is_common(term) else 1) / self._price(term))
-                least = _LEAST_SAMPLES - len(self._samples[term])
+                least = self._least(term) - len(self._samples[term])
                 counts[term] = min(max(affordable, least), rounds * _MOST_PASSES)
             return counts
 
@@ -182,7 +188,8 @@ class _Timer:
             self.cost[term] = max(typical([time for time, _ in self._samples[term]]), _BRIEFEST)
 
     def figures(self, terms: Sequence[Term], pace: yardstick.Pace) -> dict[Term, Figure]:
-        return {term: Figure.of([pace.steady(*sample) for sample in self._samples[term]]) for term in terms}
+        steadied = {term: [pace.steady(*sample) for sample in self._samples[term]] for term in terms}
+        return {term: Figure.of(yardstick.least_disturbed(samples)) for term, samples in steadied.items()}
 
     def paced(self, intervals: Sequence[Interval]) -> list[_Paced]:
         """A replay's intervals, less the player's overhead, each with the pace around it."""
@@ -207,8 +214,13 @@ class _Timer:
             for term, _, _ in probes
         }
 
+    def _least(self, term: Term) -> int:
+        """A prover's cost rests on a few large terms, and three samples may all meet a busy core."""
+        is_wanted = term.op.verb in (Verb.BATCH, Verb.NTT) and self.cost[term] <= self.budget * _PROVER_SHARE
+        return _PROVER_SAMPLES if is_wanted else _LEAST_SAMPLES
+
     def _times(self, term: Term) -> int:
-        return math.ceil(_SAMPLE * (3 if _is_common(term) else 1) / self.cost[term])
+        return math.ceil(_SAMPLE / self.cost[term])
 
     def _once(self, term: Term) -> float:
         """What running a term once takes from the budget, with the tables that it needs."""

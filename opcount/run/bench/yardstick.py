@@ -1,11 +1,12 @@
 """Take the machine's changes of speed out of times.
 
-A shared core or a moving clock changes the speed by tens of per cent, for milliseconds or for minutes, and
-slows all arithmetic about alike. So the same few products are timed between all other timed parts, and each
-time is scaled from the pace around it to the machine's best pace, which varies least from run to run.
+A shared core or a moving clock changes the speed by tens of per cent, for milliseconds or for minutes. So the
+same few products are timed between all other timed parts, and each time is scaled from the pace around it to
+the machine's best pace. A busy hyperthread slows some operations by a tenth more than others, so times that
+were taken while the core was free are preferred to those that had to be scaled far.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opcount.base.ops import Domain, Op, Verb
@@ -22,6 +23,9 @@ _WAKE = 32
 """So many of those powers take over a millisecond."""
 _LONG = 200
 """A part that lasts so many yardsticks has seen changes of speed itself, and takes a wider view."""
+_FREE = 0.1
+"""A free core's clock moves by less than this. Another thread on the core slows it by more."""
+_FEWEST_KEPT = 5
 
 
 class Yardstick:
@@ -66,18 +70,29 @@ class Pace(NamedTuple):
     """The time of a yardstick in one run."""
 
     best: float
+    """Its typical time while the core was free. The very shortest would depend on one lucky moment."""
     usual: float
 
     @classmethod
     def of(cls, paces: Sequence[float]) -> "Pace":
-        return cls(sorted(paces)[len(paces) // 50], typical(paces))
+        shortest = sorted(paces)[len(paces) // 50]
+        return cls(typical([pace for pace in paces if pace <= shortest * (1 + _FREE)]), typical(paces))
 
     @property
     def slowdown(self) -> float:
         return self.usual / self.best - 1
 
-    def steady(self, time: float, around: float | None) -> float:
-        return time * self.best / (around or self.usual)
+    def steady(self, time: float, around: float | None) -> tuple[float, float]:
+        """The time at the best pace, and how much slower than that the machine was."""
+        factor = (around or self.usual) / self.best
+        return time / factor, factor - 1
+
+
+def least_disturbed(samples: Iterable[tuple[float, float]]) -> list[float]:
+    """Of times with their slowdowns, those on a free core, and the next best if those are too few."""
+    found = list(samples)
+    limit = max([_FREE, *sorted(slowdown for _, slowdown in found)[:_FEWEST_KEPT]])
+    return [time for time, slowdown in found if slowdown <= limit]
 
 
 def paced(intervals: Sequence[Interval]) -> Iterator[tuple[Interval, float | None]]:
@@ -92,3 +107,8 @@ def paced(intervals: Sequence[Interval]) -> Iterator[tuple[Interval, float | Non
         else:
             reach = 4 if interval.time > _LONG * lengths[0] else 2
             yield interval, typical(lengths[max(passed - reach, 0) : passed + reach])
+
+
+def typical_time(intervals: Sequence[Interval], label: str) -> float:
+    """Of one timed part of a tape that ran beside the benchmark."""
+    return typical(least_disturbed((each.time, each.slowdown) for each in intervals if each.label == label))

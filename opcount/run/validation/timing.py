@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from opcount.run.backends.protocol import Backend, Coprocessor, Footprint, Interval, Traffic, left_out
-from opcount.run.bench import Yardstick
+from opcount.run.bench import Yardstick, least_disturbed
 from opcount.run.recorder import DirectCall, labelled
 from opcount.run.tape import Tape
 from opcount.run.validation.meaning import Run
@@ -47,13 +47,13 @@ class TimedTest:
 
     def samples(self, intervals: Sequence[Interval]) -> list[list[float]]:
         """Each call's times, from the intervals of whole replays. A replay's first pass only warms it up."""
-        times: dict[str, dict[int, float]] = {label: defaultdict(float) for label in self._labels}
-        in_a_pass = sum(label in times for label in self.tape.labels)
+        calls: dict[str, dict[int, list[Interval]]] = {label: defaultdict(list) for label in self._labels}
+        in_a_pass = sum(label in calls for label in self.tape.labels)
         for at, interval in enumerate(intervals):
             number = at // in_a_pass
             if self._passes == 1 or number % self._passes:
-                times[interval.label][number] += interval.time
-        return [list(passes.values()) for passes in times.values()]
+                calls[interval.label][number].append(interval)
+        return [least_disturbed(map(_whole, passes.values())) for passes in calls.values()]
 
     def footprints(self, intervals: Sequence[Interval]) -> list[Footprint | None]:
         """Each call's mean instructions, and the most memory and code that it took, if the backend knows."""
@@ -69,6 +69,10 @@ class TimedTest:
         """Each call's memory traffic on a coprocessor, which makes one pass."""
         calls = ([i.traffic for i in intervals if i.label == label and i.traffic] for label in self._labels)
         return [Traffic(*map(sum, zip(*parts, strict=True))) if parts else None for parts in calls]
+
+
+def _whole(parts: Sequence[Interval]) -> tuple[float, float]:
+    return sum(part.time for part in parts), max(part.slowdown for part in parts)
 
 
 def noise_explains(error: float, spread: float, slowdown: float) -> bool:

@@ -12,7 +12,7 @@ from opcount.base import ops
 from opcount.base.ops import Term
 from opcount.price.database.check import check
 from opcount.price.database.survey import priced_operations
-from opcount.run.bench import Yardstick, measure
+from opcount.run.bench import Yardstick, measure, typical_time
 from opcount.run.curves import find_curve
 from opcount.run.opcodes import OPCODES
 from opcount.run.tape import Tape
@@ -120,6 +120,19 @@ def test_a_machine_with_two_speeds_does_little_harm_and_is_reported():
     assert statistics.median(ratios) == pytest.approx(1, rel=0.01)
     assert max(ratios) < 1.2
     assert "the machine was busy" in found.warnings[0]
+
+
+def test_a_neighbour_that_slows_some_operations_more_than_the_yardstick_changes_no_price_or_time():
+    terms = [term_named("GROUP2_batch", (1, 0)), term_named("pairing_batch", (2,))]
+    tape = Tape()
+    yardstick = Yardstick(tape)
+    yardstick.lay()
+    with tape.timed("mine"):
+        tape.apply("GROUP2_random")
+    yardstick.lay()
+    found = measure(SimulatedBackend(slow=1.4, often=0.7, uneven=1.1), BLS, 1, terms, [tape])
+    assert values(found, terms) == truth(terms, 0.01)
+    assert typical_time(found.beside[0], "mine") == pytest.approx(law(term_named("GROUP2_random")), rel=0.01)
 
 
 def test_scattered_figures_are_reported():
