@@ -228,8 +228,9 @@ class _Timer:
         return self.cost[term] + count * self.cost[built]
 
     def _price(self, term: Term) -> float:
-        """What one sample takes from the budget."""
-        return self._once(term) + (self._times(term) - 1) * self.cost[term] + self.paces[0]
+        """What one sample takes from the budget. A round builds a table or two in any case."""
+        first = self._once(term) if size_of(term) > 2 else self.cost[term]
+        return first + (self._times(term) - 1) * self.cost[term] + self.paces[0]
 
 
 def _is_common(term: Term) -> bool:
