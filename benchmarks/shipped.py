@@ -26,7 +26,7 @@ from opcount.run.backends.select import ARM_CORES, select_backend
 from opcount.run.bench import FULL_SECONDS, QUICK_SECONDS, Measurement, measure
 from opcount.run.bench.facts import processor
 from opcount.run.bench.rounds import Progress
-from opcount.run.bench.speedups import measure_speedups, speedup_doubts
+from opcount.run.bench.speedups import measure_speedups
 from opcount.run.curves import find_curve, named_curves
 from opcount.run.tape import Tape
 
@@ -146,8 +146,8 @@ def write_speedups(quick: bool) -> None:
             backends = [select_backend(curve, library=library, threads=threads) for threads in (2, 1)]
             for backend in backends:
                 backend.replay(Tape())
-            found = measure_speedups(*reversed(backends), curve, 0 if quick else SPEEDUP_SECONDS)
-            if doubts := speedup_doubts(found):
+            found, doubts = measure_speedups(*reversed(backends), curve, 0 if quick else SPEEDUP_SECONDS)
+            if doubts:
                 raise OpcountError(f"the machine is busy: in {library}, {doubts[0]}")
             rows = [[term, size, float(gain)] for (term, size), gain in found.items()]
             facts = {"library": library, "curve": curve.name, "platform": processor(), "threads": 2}

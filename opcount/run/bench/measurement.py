@@ -16,7 +16,7 @@ from opcount.run.backends.protocol import Backend, Coprocessor, Interval, left_o
 from opcount.run.bench import facts, grid, libraries, streams
 from opcount.run.bench.exact import ExactTimer
 from opcount.run.bench.rounds import Progress, Timings, time_series
-from opcount.run.bench.speedups import measure_speedups, speedup_doubts
+from opcount.run.bench.speedups import measure_speedups
 from opcount.run.curves import Curve
 from opcount.run.opcodes import FETCHED_FREE
 from opcount.run.tape import Tape
@@ -90,10 +90,11 @@ def measure(
     prices = prices_text(timings.fitted, partial(libraries.library_price_lines, habits) if habits else None)
     if habits:
         metadata = libraries.described(habits, metadata)
+    misfits: list[str] = []
     if serial:
         progress(1, "comparing with one thread")
-        metadata = metadata._replace(speedups=measure_speedups(serial, backend, curve, seconds / 3))
-    misfits = speedup_doubts(metadata.speedups)
+        gains, misfits = measure_speedups(serial, backend, curve, seconds / 3)
+        metadata = metadata._replace(speedups=gains)
     remarks = [f"Times are scaled to the machine's best speed; it was usually {timings.slowdown:.0%} slower."]
     if exact:
         metadata, remarks = facts.modelled(metadata, backend, _published(exact.footprints, curve)), []

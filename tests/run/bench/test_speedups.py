@@ -9,9 +9,8 @@ from simulated_backend import SimulatedBackend
 from opcount.base.diagnostics import OpcountError
 from opcount.base.ops import Term, names
 from opcount.run.backends.select import select_backend
-from opcount.run.bench import measure
+from opcount.run.bench import measure, speedups
 from opcount.run.bench.layouts import memory_bytes
-from opcount.run.bench.speedups import speedup_doubts
 from opcount.run.curves import find_curve
 
 BN = find_curve("bn254")
@@ -29,8 +28,13 @@ def test_a_database_of_two_threads_has_its_speedups_and_its_memory():
     assert (said.threads, said.memory_bytes["GROUP2"]) == (2, (128, 192))
     assert said.machine_bytes > 2**26
     assert float(said.speedups["GROUP1_batch", 4096]) == float(said.speedups["INTEGER_ntt", 65536]) == 1.6
-    assert not speedup_doubts(said.speedups)
-    assert "2.0 times" in speedup_doubts(dict.fromkeys(said.speedups, 0.5))[0]
+
+
+@pytest.mark.parametrize(("crowding", "warnings"), [(0.05, 0), (0.5, 1)])
+def test_threads_that_had_no_core_each_earn_a_warning(monkeypatch, crowding, warnings):
+    monkeypatch.setattr(speedups, "_crowding", lambda *_: crowding)
+    found = measure(Parallel(), BN, 0.01, [Term(names()["GROUP1_mul"])], serial=SimulatedBackend())
+    assert ["2 programs at once ran 50% slower" in each for each in found.warnings] == [True] * warnings
 
 
 @pytest.mark.parametrize(
