@@ -1,4 +1,4 @@
-"""Validate every bundled scheme everywhere, and print the table of errors in docs/validating.md.
+"""Validate every bundled scheme on each backend, and print the table of errors in docs/validating.md.
 
 python benchmarks/accuracy.py [WHERE/CURVE...] [--seconds S]
 
@@ -21,9 +21,10 @@ from opcount.study import validating as rows
 from opcount.study.request import Request
 from opcount.study.workspace import Workspace
 
-EVERYWHERE = [
+ROWS = [
     *(f"x86/{curve}" for curve in ("bls12-381", "bn254", "secp256k1", "p256", "ed25519", "ristretto255")),
-    *(f"{name}/{curve}" for name, library in LIBRARIES.items() for curve in library.curves),
+    *("blst/bls12-381", "gnark/bn254", "arkworks/bn254", "mcl/bls12-381"),
+    *("libsecp256k1/secp256k1", "rustcrypto/p256", "dalek/ristretto255"),
     *("x86/char3-97", "x86/genus3"),
     *(f"{core}/bn254" for core in ARM_CORES),
     *("arm9/char3-97", "xscale/genus3", "fpga/char3-97"),
@@ -82,7 +83,7 @@ def line(name: str, found: list[rows.Validation]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="WHERE/CURVE", default=EVERYWHERE)
+    parser.add_argument("names", nargs="*", metavar="WHERE/CURVE", default=ROWS)
     parser.add_argument("--seconds", type=float, default=rows.SECONDS, help="for each scheme's prices")
     arguments = parser.parse_args()
     rows.SECONDS = arguments.seconds
