@@ -1,13 +1,15 @@
 """The kernels against the best libraries, and against the Opcount paper's Table 1, as Markdown tables.
 
 Every side replays the same tape on one thread, in turns. A turn has its own seed, and gives the best of a few
-passes over fresh inputs. A ratio is the median over the turns. The libraries need cargo, cmake and go.
+passes over fresh inputs. A time is the best of the turns, and a ratio their median. The libraries need
+cargo, cmake and go.
 """
 
 import argparse
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 from statistics import geometric_mean, median
@@ -108,15 +110,31 @@ def tape_of(row: Row, affine_hash: bool = False) -> Tape:
     return tape
 
 
-def in_turns(row: Row, sides: Mapping[str, tuple[Backend, Tape]], turns: int) -> dict[str, list[float]]:
-    """Each side's nanoseconds for one operation, in each turn."""
-    times: dict[str, list[float]] = {name: [] for name in sides}
-    operations = row.rounds * (CHAINED_PRODUCTS if row.operation == "probe_field" else 1)
+Sides = Mapping[str, tuple[Backend, Tape]]
+Times = dict[str, list[float]]
+"""Each side's nanoseconds for one operation, in each turn."""
+
+
+def in_turns(
+    contests: Sequence[tuple[Row, Sides]], turns: int, between: Callable[[], None] = lambda: None
+) -> list[Times]:
+    """Each turn goes through every contest, so that none meets only one stretch of a busy machine."""
+    found: list[Times] = [{name: [] for name in sides} for _, sides in contests]
     for turn in range(turns):
-        for name, (backend, tape) in list(sides.items())[:: -1 if turn % 2 else 1]:
-            tape.reseed(turn)
-            times[name].append(min(interval.time for interval in backend.replay(tape).intervals) / operations)
-    return times
+        print(f"turn {turn + 1} of {turns}", file=sys.stderr)
+        for (row, sides), times in zip(contests, found, strict=True):
+            if row.size > 4096 and turn % 3:
+                continue
+            operations = row.rounds * (CHAINED_PRODUCTS if row.operation == "probe_field" else 1)
+            for name, (backend, tape) in list(sides.items())[:: -1 if turn % 2 else 1]:
+                tape.reseed(turn)
+                times[name].append(min(each.time for each in backend.replay(tape).intervals) / operations)
+            between()
+    return found
+
+
+def ratio(times: Times, peer: str) -> float:
+    return median(ours / theirs for ours, theirs in zip(times[OURS], times[peer], strict=True))
 
 
 class Result(NamedTuple):
@@ -129,23 +147,20 @@ def against_peers(name: str, rows: Iterable[Row], turns: int) -> dict[Row, Resul
     curve = find_curve(name)
     backends: dict[str, Backend] = {peer: LibraryBackend(curve, peer) for peer in PEERS[name]}
     backends[OURS] = NativeBackend(curve)
-    results = {}
+    contests: dict[Row, Sides] = {}
     for row in rows:
         if (name, row.operation) == ("bn254", "GROUP1_member"):
             continue  # Every point is in the group, so the time would be the players' own.
         tape = tape_of(row)
-        sides = {side: (backend, tape) for side, backend in backends.items()}
+        contests[row] = {side: (backend, tape) for side, backend in backends.items()}
         if name == "bn254" and row.operation.endswith("hash"):
             # mcl's hash is not RFC 9380's, and gnark-crypto's ends with an inversion.
-            sides = {"gnark": sides["gnark"], OURS: (backends[OURS], tape_of(row, affine_hash=True))}
-        times = in_turns(row, sides, turns if row.size <= 4096 else turns // 3 or 1)
-        ours = times.pop(OURS)
-        results[row] = max(
-            Result(median(a / b for a, b in zip(ours, theirs, strict=True)), median(ours), peer)
-            for peer, theirs in times.items()
-        )
-        print(f"{name}, {row.label}: {results[row].ratio:.2f}", file=sys.stderr)
-    return results
+            affine = tape_of(row, affine_hash=True)
+            contests[row] = {"gnark": (backends["gnark"], tape), OURS: (backends[OURS], affine)}
+    return {
+        row: max(Result(ratio(times, peer), min(times[OURS]), peer) for peer in times if peer != OURS)
+        for row, times in zip(contests, in_turns(list(contests.items()), turns), strict=True)
+    }
 
 
 def print_table(head: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
@@ -205,17 +220,19 @@ def print_table_1(curves: Sequence[str], rows: Sequence[Row], turns: int) -> Non
             }
             prices = database.stated(terms.values())
             papers[database.metadata.curve.lower()] = {row: float(prices[terms[row]]) for row in rows}
-    clock, times = 0.0, {}
+    contests: dict[tuple[str, Row], tuple[Row, Sides]] = {}
     for name in curves:
         builds = {"": NativeBackend(find_curve(name))}
         if "IFMA" in str(builds[""].describe()["arithmetic"]):
             builds[" without IFMA"] = NativeBackend(find_curve(name), Variant(x86=True))
         for row in rows:
-            tape = tape_of(row)
-            for build, each in in_turns(row, {key: (b, tape) for key, b in builds.items()}, turns).items():
-                times.setdefault((name, build), {})[row] = median(each)
-            clock = max(clock, cycles_in_a_nanosecond())
-        print(f"{name} is timed", file=sys.stderr)
+            contests[name, row] = row, {key: (build, tape_of(row)) for key, build in builds.items()}
+    clocks: list[float] = []
+    found = in_turns(list(contests.values()), turns, lambda: clocks.append(cycles_in_a_nanosecond()))
+    clock, times = max(clocks), defaultdict[tuple[str, str], dict[Row, float]](dict)
+    for (name, row), by_build in zip(contests, found, strict=True):
+        for build, each in by_build.items():
+            times[name, build][row] = min(each)
     lines = [
         [
             name.upper() + build,

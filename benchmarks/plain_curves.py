@@ -4,16 +4,17 @@ The method is that of kernels.py. Powers take variable time on every side. The l
 """
 
 import argparse
+import platform
 import sys
-from statistics import median
 
-from kernels import OURS, Row, duration, in_turns, print_table, tape_of
+from kernels import OURS, Row, duration, in_turns, print_table, ratio, tape_of
 
 from opcount.base.diagnostics import OpcountError
 from opcount.run.backends.select import select_backend
 from opcount.run.curves import find_curve
 
-DALEK = {"dalek, serial": ("dalek", {"backend": "serial"}), "dalek, vector": ("dalek", {})}
+BACKENDS = ("serial", "simd", "auto") if platform.machine() == "x86_64" else ("serial",)
+DALEK = {f"dalek, `{backend}`": ("dalek", {"backend": backend}) for backend in BACKENDS}
 PEERS: dict[str, dict[str, tuple[str, dict[str, str]]]] = {
     "secp256k1": {"libsecp256k1": ("libsecp256k1", {})},
     "p256": {"RustCrypto": ("rustcrypto", {})},
@@ -33,22 +34,19 @@ def lines_of(name: str, turns: int) -> list[list[str]]:
     """Our times, and then for each library the ratios of ours to its own."""
     curve = find_curve(name)
     backends = {peer: select_backend(curve, None, *choice) for peer, choice in PEERS[name].items()}
-    lines = {OURS: [f"`{name}`"], **{peer: [f"ratio to {peer}"] for peer in backends}}
     backends[OURS] = select_backend(curve)
-    for row in ROWS:
-        tape = tape_of(row)
-        times = in_turns(row, {side: (backend, tape) for side, backend in backends.items()}, turns)
-        ours = times.pop(OURS)
-        lines[OURS].append(duration(median(ours)))
-        for peer, theirs in times.items():
-            lines[peer].append(f"{median(a / b for a, b in zip(ours, theirs, strict=True)):.2f}")
-    return list(lines.values())
+    contests = [(row, {side: (each, tape_of(row)) for side, each in backends.items()}) for row in ROWS]
+    found = in_turns(contests, turns)
+    return [
+        [f"`{name}`", *(duration(min(times[OURS])) for times in found)],
+        *([f"ratio to {peer}", *(f"{ratio(times, peer):.2f}" for times in found)] for peer in PEERS[name]),
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--curve", action="append", choices=PEERS, help="by default, all")
-    parser.add_argument("--turns", type=int, default=9)
+    parser.add_argument("--turns", type=int, default=45)
     arguments = parser.parse_args()
     if arguments.turns < 1:
         parser.error("--turns is at least 1")

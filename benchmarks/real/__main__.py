@@ -31,8 +31,9 @@ def measured(programs: dict[str, Path], seconds: float, constraints: int) -> lis
     sharing: dict[tuple[str, str], list[str]] = {}
     for name in programs:
         sharing.setdefault((PACKAGES[name].library, PACKAGES[name].curve), []).append(name)
-    for library, curve in sharing:  # A player that cannot be built stops the run before anything is timed.
-        LibraryBackend(find_curve(curve), library).replay(Tape())
+    for name in programs:  # A player that cannot be built stops the run before anything is timed.
+        package = PACKAGES[name]
+        LibraryBackend(find_curve(package.curve), package.library, package.options).replay(Tape())
     if hasattr(os, "sched_setaffinity"):  # The yardstick must meet the core that the drivers meet.
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 

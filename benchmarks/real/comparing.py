@@ -123,7 +123,8 @@ def compare(drivers: Mapping[str, Driver], seconds: float) -> tuple[list[Result]
         probed = [request for each in rows if not PACKAGES[each[0]].database for request in requests(*each)]
         terms = {term: None for request in probed for term in needed_terms(workspace, request, curve)}
         terms = terms or dict.fromkeys(needed_terms(workspace, requests(*rows[0])[0], curve))
-        measurement = bench.measure(_Host(curve, library), curve, seconds, terms, list(visits.values()))
+        host = _Host(curve, library, PACKAGES[next(iter(drivers))].options)
+        measurement = bench.measure(host, curve, seconds, terms, list(visits.values()))
         times = dict(zip(visits, map(_by_call, measurement.beside), strict=True))
 
         for name in drivers:

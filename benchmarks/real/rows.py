@@ -3,6 +3,8 @@
 They were chosen before any was measured. A row is never dropped for its error.
 """
 
+import platform
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -28,6 +30,8 @@ class Package(NamedTuple):
     rows: list[Row]
     database: str | None = None
     """A file in databases/, for a library that has no player. The driver times the operations in it."""
+    options: Mapping[str, str] | None = None
+    """For the player, so that it runs the same code as the package."""
 
 
 _TWO_LOOPS = "two Miller loops that share no squarings"
@@ -105,6 +109,7 @@ PACKAGES = {
             "also commits to the value, and uses no tables", "CommitAndProve"),
         Row("verify", "range", "verify", "bulletproofs", "Verify", "decodes 17 points, and inverts twice",
             "DecodeAndVerify"),
-    ]),
+    # Its dalek 4 has AVX-512 only on nightly Rust.
+    ], options={"backend": "simd" if platform.machine() == "x86_64" else "auto"}),
 }
 # fmt: on

@@ -34,3 +34,9 @@ def test_mcl_notes_ifma_where_it_uses_it(n, is_noted):
     text = "param n = 1; f(group1 a[n], scalar x[n]) { return product(i, n, a[i]^x[i]); }"
     rows = opcount.estimate(text, ["mcl/bls12-381", "mcl/bn254"], set={"n": n})
     assert ["IFMA" in " ".join(row["notes"]) for row in rows] == [is_noted, False]
+
+
+@pytest.mark.parametrize("curve", ["ed25519", "ristretto255"])
+def test_dalek_notes_ifma_on_every_power(curve):
+    rows = opcount.estimate("schnorr", [f"dalek/{curve}", f"x86/{curve}"], function="Verify")
+    assert ["IFMA" in " ".join(row["notes"]) for row in rows] == [True, False]

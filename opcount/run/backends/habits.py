@@ -17,7 +17,8 @@ class Habits(NamedTuple):
     leaves_wake: bool = False
     """Whether a long multi-exponentiation slows what follows it, and products most."""
     ifma_from: int | None = None
-    """The size from which an MSM in the first group uses AVX-512 IFMA, where the processor has it."""
+    """The size from which an MSM in the first group uses AVX-512 IFMA, or 0 if every power may."""
+    ifma_needs: str = "the processor has it"
     most_tables: int | None = None
     """If there is a limit, tables serve only a product of at most so many fixed bases and no others.
 

@@ -35,7 +35,7 @@ _SIZES: dict[Op | Verb, _Sizes] = {
     Verb.BATCH: _Sizes(_SMALL + _LARGE, 8, 1),
     Verb.BITEXP: _Sizes((1, 2, 4, 8, 16, 32, 64, 256, 1024, 4096, 16384, 65536), 4, 1 / 12),
     Verb.FIXED: _Sizes((1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024), 4, 1 / 32),
-    Verb.SECRET: _Sizes((1, 2, 4, 8, 32, 128), 2, 1 / 32),
+    Verb.SECRET: _Sizes((1, 2, 4, 8, 32, 128), 8, 1 / 32),
     Verb.NORMALIZE: _Sizes((1, 2, 4, 16, 64, 256, 4096, 65536), 4, 1 / 16),
     TRANSFORM: _Sizes(tuple(2**k for k in range(21)), _SHORTEST_USEFUL_TRANSFORM, 1 / 12),
     ABSORPTION: _Sizes((1, 32, 64, 256, 1024, 65536, 2**20), 1024, 1 / 16),

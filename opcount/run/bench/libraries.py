@@ -109,11 +109,15 @@ def described(habits: Habits, metadata: Metadata) -> Metadata:
 
 
 def _ifma_notes(habits: Habits, metadata: Metadata) -> Iterator[tuple[str, int, str]]:
-    if size := habits.ifma_from:
-        here = "has" if "avx512ifma" in processor_facts().get("flags", "").split() else "lacks"
-        note = f"from {size} powers {metadata.library} uses AVX-512 IFMA if the processor has it"
-        note += f"; the one that was measured {here} it"
-        yield from ((str(Op(Domain.GROUP1, verb)), size, note) for verb in (Verb.BATCH, Verb.BITEXP))
+    size = habits.ifma_from
+    if size is None or metadata.options not in (None, "backend=auto"):
+        return
+    here = "has" if "avx512ifma" in processor_facts().get("flags", "").split() else "lacks"
+    note = f"{metadata.library} uses AVX-512 IFMA if {habits.ifma_needs}; the one that was measured {here} it"
+    note = f"from {size} powers {note}" if size else note
+    verbs = (Verb.BATCH, Verb.BITEXP) if size else (Verb.BATCH, Verb.BITEXP, Verb.FIXED, Verb.SECRET)
+    names = (str(Op(group, verb)) for group in (Domain.GROUP1, Domain.GROUP) for verb in verbs)
+    yield from ((name, size, note) for name in names if name in metadata.spread)
 
 
 def _steps(habits: Habits, op: Op) -> list[int]:

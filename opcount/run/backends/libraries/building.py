@@ -119,8 +119,9 @@ class Cargo(Toolchain):
 
     @property
     def _rustflags(self) -> list[str]:
-        is_serial = self.options.get("backend") == "serial"
-        return ["-C", "target-cpu=native", *["--cfg", 'curve25519_dalek_backend="serial"'] * is_serial]
+        backend = self.options.get("backend", "auto")
+        chosen = [] if backend == "auto" else ["--cfg", f'curve25519_dalek_backend="{backend}"']
+        return ["-C", "target-cpu=native", *chosen]
 
     @cached_property
     def _description(self) -> str:

@@ -89,6 +89,8 @@ _DALEK = Habits(
         "Points have no affine form, so GROUP_normalize only copies, and GROUP_encode inverts.",
     ),
     most_tables=3,
+    ifma_from=0,
+    ifma_needs="it is compiled for a processor that has it",
 )
 _LIBSECP256K1 = Habits(
     steps={Domain.GROUP1: (88, 137, 236, 1261, 4421, 7881, 16051)},
@@ -172,8 +174,8 @@ LIBRARIES = {
         {"ed25519": _DALEK, "ristretto255": _DALEK},
         table_elements=256 + 64,
         has_constant_time=True,
-        # The crate's own choice is its vector code, where the processor has AVX2 or AVX-512.
-        options={"backend": Option("auto", ("auto", "serial"))},
+        # The crate's own choice is AVX-512 IFMA where it can, then AVX2, which it calls simd.
+        options={"backend": Option("auto", ("auto", "simd", "serial"))},
     ),
     "libsecp256k1": Library(
         "cargo",
