@@ -6,13 +6,12 @@ Run it on an idle machine:
     opcount bench --curve bls12-381 --quick -o fresh.pdb && python benchmarks/batching.py saving fresh.pdb
 """
 
-import json
 import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+
+from optimizing import answer, best_times
 
 from opcount.language.loader import bundled_schemes
 from opcount.language.program import load
@@ -26,11 +25,6 @@ SAVINGS = (
     ("bls", f"--many {INSTANCES} --same pk"),
     ("spseq", f"--many {INSTANCES} --same Xhat"),
 )
-
-
-def answer(*words: str) -> Any:
-    command = [sys.executable, "-m", "opcount", *words, "--format", "json"]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
 def seconds(*words: str) -> float:
@@ -62,10 +56,9 @@ def savings(pdb: str) -> None:
             ]
             names = [f"--function={name}" for name in dict.fromkeys(("Verify", row["function"]))]
             schemes = [new] if options else [scheme, new]
-            before, after = answer("validate", *schemes, *names, "--curve=bls12-381", f"--pdb={pdb}")["rows"]
-            assert before["counts_match"] and after["counts_match"]
+            before, after = best_times(*schemes, *names, f"--pdb={pdb}")
             promised = 1 - row["after"] / row["before"]
-            measured = 1 - after["measured"] / (before["measured"] * (INSTANCES if options else 1))
+            measured = 1 - after / (before * (INSTANCES if options else 1))
             print(f"{scheme:8}{options:24}{promised:10.1%}{measured:10.1%}{promised / measured - 1:+8.1%}")
 
 

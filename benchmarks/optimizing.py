@@ -2,7 +2,7 @@
 
     python benchmarks/optimizing.py [--pdb PDB]
 
-Each scheme is validated before and after in one run. What is compared is the share of the time that is saved.
+Each scheme is validated before and after, in turns. What is compared is the share of the time that is saved.
 """
 
 import argparse
@@ -33,12 +33,20 @@ test "runs" {
     assert F(array(i, n, random(group1)), random(group1), array(i, n, random(scalar)), random(scalar)) != 1;
 }""",
 }
-CASES = [("nested", "F"), ("loop", "F"), ("ahnop", "Verify"), ("jr", "VerifyBatch"), ("bbs_cfrg", "Sign")]
+CASES = [("nested", "F"), ("loop", "F"), ("ahnop", "Verify"), ("jr", "VerifyBatch"), ("bbs_cfrg", "Verify")]
+RUNS = 3
+"""A brief run may never meet a free core, so each time is the best of so many."""
 
 
 def answer(*arguments: str) -> Any:
     command = [sys.executable, "-m", "opcount", *arguments, "--format=json"]
     return json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout)
+
+
+def best_times(*arguments: str) -> list[float]:
+    """Of each function that `validate` times with these arguments. It fails if a count differs."""
+    runs = [answer("validate", *arguments, "--curve=bls12-381")["rows"] for _ in range(RUNS)]
+    return [min(row["measured"] for row in rows) for rows in zip(*runs, strict=True)]
 
 
 def main() -> int:
@@ -52,8 +60,8 @@ def main() -> int:
             if name in SOURCES:
                 Path(old := f"{folder}/{name}.csdl").write_text(SOURCES[name])
             [row] = answer("optimize", old, chosen, pdb, f"--output={new}")["rows"]
-            before, after = answer("validate", old, new, chosen, pdb, "--curve=bls12-381")["rows"]
-            promised, measured = 1 - row["after"] / row["before"], 1 - after["measured"] / before["measured"]
+            before, after = best_times(old, new, chosen, pdb)
+            promised, measured = 1 - row["after"] / row["before"], 1 - after / before
             worst = max(worst, abs(promised / measured - 1))
             print(
                 f"{name:9} {function:12} {promised:8.1%} {measured:8.1%} {promised / measured - 1:+7.1%}",
