@@ -62,6 +62,7 @@ def test_a_long_line_is_wrapped_at_its_loosest_operator():
     ]
 
 
+@pytest.mark.slow
 def test_the_deepest_and_longest_statements_are_formatted():
     assert formatted("f() {" + "if (a) {" * 190 + "}" * 191).count("{") == 191
     assert max(map(len, formatted("f() { a" + " * g(b)" * 3000 + "; }").splitlines())) <= 110

@@ -33,6 +33,7 @@ powers = st.lists(st.tuples(numbers, widths, st.booleans()), min_size=1, max_siz
 
 @settings(max_examples=60)
 @given(st.sampled_from(MEASURED), st.sampled_from(GROUPS), powers, st.integers(1, 253))
+@pytest.mark.slow
 def test_a_fixed_base_or_a_narrower_scalar_never_costs_more(pdb, group, classes, narrow):
     (n, width, fixed), *rest = classes
     before = row(product_of(group, classes), pdb)["value"]

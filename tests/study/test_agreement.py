@@ -17,6 +17,7 @@ def figures(row):
 
 @settings(max_examples=25)
 @given(programs)
+@pytest.mark.slow
 def test_a_sweep_gives_what_each_setting_gives(program):
     try:
         for n in 1, 2, 3, 5:

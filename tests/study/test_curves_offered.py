@@ -10,6 +10,7 @@ PLAIN = "group g = generator(group); group Sign(group h, scalar x) { return h^x;
 PAIRED = "target Sign(group1 a, group2 b) { return e(a, b); }"
 
 
+@pytest.mark.slow
 def test_the_names_of_pairing_free_curves_are_those_whose_databases_have_no_pairing():
     usual = {name: metadata for name, metadata in catalogue().items() if not small_family(name)}
     sized = {name: metadata.element_bytes for name, metadata in usual.items() if metadata.element_bytes}

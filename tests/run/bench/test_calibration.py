@@ -22,6 +22,7 @@ def elsewhere(term):
     return law(term) * {"pairing": 1.5, "GROUP2": 0.5}.get(term.op.domain, 1.1)
 
 
+@pytest.mark.slow
 def test_each_operation_gets_its_own_factor_at_every_size(cli, monkeypatch):
     Path("old.pdb").write_text(measure(Kernels(), find_curve("bls12-381"), 30).text)
     monkeypatch.setattr(simulated_backend, "law", elsewhere)
