@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import pytest
+
 import opcount
 from opcount.price.database.catalogue import catalogue
 from opcount.price.database.find import is_pairing_free, small_family
