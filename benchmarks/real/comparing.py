@@ -155,7 +155,8 @@ def needed_terms(workspace: Workspace, request: Request, curve: Curve) -> Iterat
 
 
 def _by_call(intervals: Sequence[Interval]) -> dict[str, float]:
-    return {each.label: bench.typical_time(intervals, each.label) for each in intervals}
+    calls = dict.fromkeys(interval.label for interval in intervals)
+    return {call: bench.typical_time(intervals, call) for call in calls}
 
 
 def _own_database(file: str, operations: Mapping[str, float]) -> str:

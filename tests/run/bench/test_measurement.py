@@ -50,6 +50,16 @@ def truth(terms, tolerance):
     return pytest.approx({term: law(term) for term in terms}, rel=tolerance)
 
 
+def own_tape():
+    tape = Tape()
+    yardstick = Yardstick(tape)
+    yardstick.lay()
+    with tape.timed("mine"):
+        tape.apply("GROUP2_random")
+    yardstick.lay()
+    return tape
+
+
 @pytest.fixture(scope="module")
 def steady():
     return measure(SimulatedBackend(), BLS, 8)
@@ -124,13 +134,7 @@ def test_a_machine_with_two_speeds_does_little_harm_and_is_reported():
 
 def test_a_neighbour_that_slows_some_operations_more_than_the_yardstick_changes_no_price_or_time():
     terms = [term_named("GROUP2_batch", (1, 0)), term_named("pairing_batch", (2,))]
-    tape = Tape()
-    yardstick = Yardstick(tape)
-    yardstick.lay()
-    with tape.timed("mine"):
-        tape.apply("GROUP2_random")
-    yardstick.lay()
-    found = measure(SimulatedBackend(slow=1.4, often=0.7, uneven=1.1), BLS, 1, terms, [tape])
+    found = measure(SimulatedBackend(slow=1.4, often=0.7, uneven=1.1), BLS, 1, terms, [own_tape()])
     assert values(found, terms) == truth(terms, 0.01)
     assert typical_time(found.beside[0], "mine") == pytest.approx(law(term_named("GROUP2_random")), rel=0.01)
 
@@ -179,12 +183,6 @@ def test_a_curve_without_roots_of_unity_has_no_transform():
 
 
 def test_a_tape_beside_the_probes_comes_back_without_the_clock_or_its_yardsticks():
-    tape = Tape()
-    yardstick = Yardstick(tape)
-    yardstick.lay()
-    with tape.timed("mine"):
-        tape.apply("GROUP2_random")
-    yardstick.lay()
-    (intervals,) = measure(SimulatedBackend(), BLS, 0.01, (), [tape]).beside
+    (intervals,) = measure(SimulatedBackend(), BLS, 0.01, (), [own_tape()]).beside
     assert len(intervals) >= 5
     assert {interval[:2] for interval in intervals} == {("mine", law(term_named("GROUP2_random")))}
