@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import pairwise
@@ -64,7 +65,17 @@ def measure_speedups(serial: Backend, parallel: Backend, curve: Curve, seconds: 
     doubt = (
         f"{threads} programs at once ran {usual(crowding):.0%} slower than one, so the cores were not free"
     )
-    return Speedups(gains, [doubt] * (usual(crowding) > _CROWDED))
+    return Speedups(gains, [doubt] * (usual(crowding) > _CROWDED) + speedup_doubts(gains))
+
+
+def speedup_doubts(speedups: Mapping[tuple[str, int], Fraction]) -> list[str]:
+    """A long MSM splits so well that it gains nothing only if other programs have taken the cores."""
+    longest = speedups.get((str(_MSM), _SIZES[_MSM][-1]))
+    return (
+        [f"the longest MSM took {1 / float(longest):.1f} times its time on one thread"]
+        if longest and longest <= 1
+        else []
+    )
 
 
 def _crowding(serial: Backend, threads: int) -> float:

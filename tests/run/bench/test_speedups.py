@@ -28,12 +28,14 @@ def test_a_database_of_two_threads_has_its_speedups_and_its_memory():
     assert (said.threads, said.memory_bytes["GROUP2"]) == (2, (128, 192))
     assert said.machine_bytes > 2**26
     assert float(said.speedups["GROUP1_batch", 4096]) == float(said.speedups["INTEGER_ntt", 65536]) == 1.6
+    assert not speedups.speedup_doubts(said.speedups)
+    assert "2.0 times" in speedups.speedup_doubts(dict.fromkeys(said.speedups, 0.5))[0]
 
 
 @pytest.mark.parametrize(("crowding", "warnings"), [(0.05, 0), (0.5, 1)])
 def test_threads_that_had_no_core_each_earn_a_warning(monkeypatch, crowding, warnings):
     monkeypatch.setattr(speedups, "_crowding", lambda *_: crowding)
-    found = measure(Parallel(), BN, 0.01, [Term(names()["GROUP1_mul"])], serial=SimulatedBackend())
+    found = measure(Parallel(scale=0.625), BN, 0.01, [Term(names()["GROUP1_mul"])], serial=SimulatedBackend())
     assert ["2 programs at once ran 50% slower" in each for each in found.warnings] == [True] * warnings
 
 
